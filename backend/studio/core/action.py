@@ -1,0 +1,129 @@
+"""An action is defined once. Its route, its CLI form and the key editor's form all come from that."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar, get_origin, get_type_hints
+
+from pydantic import BaseModel, Field, model_validator
+from pydantic_core import from_json
+
+from studio.core.key import Look
+from studio.core.model import Model
+
+Owner = TypeVar("Owner")
+P = TypeVar("P", bound="Params")
+Run = Callable[[Owner, P], Awaitable[BaseModel | None]]
+
+
+class Params(Model):
+    """An action's parameters. Keep them flat: text, numbers, flags, Literals and lists of text."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_json_text(cls, given: Any) -> Any:
+        """A command line has only text. Pydantic reads numbers and flags from it, but not lists or objects."""
+        nested = [name for name, field in cls.model_fields.items() if get_origin(field.annotation) in (dict, tuple)]
+        return given | {name: from_json(given[name]) for name in nested if isinstance(given.get(name), str)}
+
+
+class Choice(Model):
+    value: str
+    label: str
+
+
+def choices(source: str) -> Any:
+    """Marks a parameter whose values come from a live list: `Annotated[str, choices("obs.scenes")]`."""
+    return Field(json_schema_extra={"x-choices": source}, min_length=1, max_length=500)
+
+
+@dataclass(frozen=True)
+class Caller:
+    desk: bool
+    """The user at this computer, as opposed to a paired phone."""
+    person: bool = True
+    """Somebody's own press. Only that may unmute."""
+    device: str | None = None
+
+
+DESK = Caller(desk=True)
+FIX = Caller(desk=True, person=False)
+CUE = Caller(desk=False, person=False)
+
+
+@dataclass(frozen=True)
+class Action(Generic[Owner, P]):
+    name: str
+    title: str
+    label: str
+    """The title, short enough for a key."""
+    description: str
+    icon: str
+    params: type[P]
+    result: type[BaseModel] | None
+    run: Run[Owner, P]
+    look: Callable[[Owner, P], Look] | None
+    """Pure and quick. Raising a StudioError dims the key with that reason."""
+    ready: Callable[[Owner], object] | None
+    """Raises a StudioError while the device is away."""
+    named_by: str | None
+    """The parameter whose value labels a key, as a scene's name does. """
+    phone: bool
+    unmutes: Callable[[Owner, P], bool] | None
+    queue: str | None
+    timeout_s: float
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        return self.params.model_json_schema()
+
+
+class ActionSet(Generic[Owner]):
+    """Actions that share an owner, and a queue in which they write one at a time."""
+
+    def __init__(self, *, queue: str | None, ready: Callable[[Owner], object] | None = None) -> None:
+        self.actions: list[Action[Owner, Any]] = []
+        self._queue = queue
+        self._ready = ready
+
+    def define(
+        self,
+        name: str,
+        title: str,
+        *,
+        icon: str,
+        label: str | None = None,
+        look: Callable[[Owner, Any], Look] | None = None,
+        named_by: str | None = None,
+        phone: bool = False,
+        unmutes: Callable[[Owner, Any], bool] | None = None,
+        queued: bool = True,
+        timeout_s: float = 5,
+    ) -> Callable[[Run[Owner, P]], Run[Owner, P]]:
+        """Decorate `async def run(owner, params)`. Returning means that the device has confirmed."""
+
+        def register(run: Run[Owner, P]) -> Run[Owner, P]:
+            hints = get_type_hints(run)
+            result = hints.pop("return")
+            action = Action(
+                name=name,
+                title=title,
+                label=label or title,
+                description=" ".join((inspect.getdoc(run) or "").split()),
+                icon=icon,
+                params=list(hints.values())[1],
+                result=None if result is type(None) else result,
+                run=run,
+                look=look,
+                ready=self._ready,
+                named_by=named_by,
+                phone=phone,
+                unmutes=unmutes,
+                queue=self._queue if queued else None,
+                timeout_s=timeout_s,
+            )
+            self.actions.append(action)
+            return run
+
+        return register

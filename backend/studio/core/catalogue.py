@@ -1,0 +1,130 @@
+"""Every action, and the one path by which any of them is authorised, queued and run."""
+
+import asyncio
+import contextlib
+import difflib
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from studio.core.action import Action, ActionSet, Caller, Choice, Owner, Params
+from studio.core.errors import BadInput, Conflict, Forbidden, NotFound, TimedOut
+from studio.core.key import Call, Look
+from studio.core.model import explain
+
+QUEUE_WAIT_S = 3
+ChoiceSource = Callable[[Mapping[str, str]], Iterable[Choice]]
+"""Takes the form's other values, since the filters on offer depend on the source."""
+
+
+@dataclass(frozen=True)
+class Bound:
+    """An action with its owner and valid parameters."""
+
+    action: Action[Any, Any]
+    owner: Any
+    params: Params
+
+    def look(self) -> Look:
+        """Raises a StudioError that says why, if the action cannot run now."""
+        if self.action.ready:
+            self.action.ready(self.owner)
+        return self.action.look(self.owner, self.params) if self.action.look else Look()
+
+    @property
+    def unmutes(self) -> bool:
+        return self.action.unmutes is not None and self.action.unmutes(self.owner, self.params)
+
+    def authorise(self, caller: Caller) -> None:
+        _authorise(self.action, caller)
+        if not caller.person and self.unmutes:
+            raise Forbidden("Only your own press can unmute.")
+
+
+def _authorise(action: Action[Any, Any], caller: Caller) -> None:
+    if not caller.desk and not action.phone:
+        raise Forbidden(f"“{action.title}” can only be done at the desk.")
+
+
+def _list_of(spec: dict[str, Any]) -> str | None:
+    return next((one["x-choices"] for one in (spec, *spec.get("anyOf", ())) if "x-choices" in one), None)
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        self.actions: dict[str, Action[Any, Any]] = {}
+        self.choices: dict[str, ChoiceSource] = {}
+        self._owners: dict[str, Any] = {}
+        self._queues: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+
+    def add(self, owner: Owner, *sets: ActionSet[Owner]) -> None:
+        for action in (action for group in sets for action in group.actions):
+            if action.name in self.actions:
+                raise ValueError(f"{action.name} is defined twice")
+            self.actions[action.name], self._owners[action.name] = action, owner
+
+    def find(self, name: str) -> Action[Any, Any]:
+        if name not in self.actions:
+            near = difflib.get_close_matches(name[:100], self.actions, n=1)
+            remedy = f"Did you mean {near[0]}?" if near else "`studio actions` lists them."
+            raise NotFound(f"There is no action “{name[:100]}”.", remedy)
+        return self.actions[name]
+
+    def bind(self, call: Call) -> Bound:
+        action = self.find(call.action)
+        try:
+            return Bound(action, self._owners[action.name], action.params.model_validate(call.params))
+        except ValidationError as error:
+            raise BadInput(f"{action.name}: {explain(error)}.") from None
+
+    def params_choosing_from(self, lists: Collection[str]) -> dict[str, list[str]]:
+        """For each action, the parameters whose values come from one of these lists."""
+        return {
+            name: [param for param, spec in action.schema["properties"].items() if _list_of(spec) in lists]
+            for name, action in self.actions.items()
+        }
+
+    def authorise_choices(self, name: str, caller: Caller) -> None:
+        """A list is for those who may run an action that takes its values."""
+        if name not in self.choices:
+            raise NotFound(f"There is no list “{name[:100]}”.")
+        users = [action for action, params in self.params_choosing_from([name]).items() if params]
+        if not caller.desk and not any(self.actions[action].phone for action in users):
+            raise Forbidden("That list is for the desk alone.")
+
+    async def run(self, call: Call, caller: Caller) -> BaseModel | None:
+        _authorise(self.find(call.action), caller)
+        bound = self.bind(call)
+        bound.authorise(caller)
+        action = bound.action
+        async with self.turn(action.queue):
+            if action.ready:
+                action.ready(bound.owner)
+            try:
+                async with asyncio.timeout(action.timeout_s):
+                    return await action.run(bound.owner, bound.params)
+            except TimeoutError:
+                raise TimedOut(
+                    f"“{action.title}” was not confirmed within {action.timeout_s:g} s.",
+                    "It may still happen: look before you press again.",
+                ) from None
+
+    @contextlib.asynccontextmanager
+    async def turn(self, queue: str | None) -> AsyncIterator[None]:
+        """Be the only writer to a device. A press that would come late is refused, not kept."""
+        if queue is None:
+            yield
+            return
+        lock = self._queues[queue]
+        try:
+            async with asyncio.timeout(QUEUE_WAIT_S):
+                await lock.acquire()
+        except TimeoutError:
+            raise Conflict("An earlier press is still running, so nothing was done.", "Try again.") from None
+        try:
+            yield
+        finally:
+            lock.release()

@@ -1,0 +1,108 @@
+"""config.toml: optional, for exceptions, and never rewritten."""
+
+import difflib
+import ipaddress
+import re
+from pathlib import Path
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+from pydantic import ConfigDict, Field, SecretStr, ValidationError, field_validator, model_validator
+
+from studio.core.config_file import DEFAULT_PORT, ConfigError, port_from_environment, read_config
+from studio.core.files import config_path
+from studio.core.model import Model, explain_fields
+
+
+class Table(Model):
+    model_config = ConfigDict(extra="ignore")
+
+
+class ServerConfig(Table):
+    port: int = Field(default=DEFAULT_PORT, ge=1, le=65535, strict=True)
+    lan: bool = Field(default=False, strict=True)
+    lan_address: str | None = None
+    lan_name: str | None = Field(default=None, pattern=r"^[A-Za-z0-9.-]+$")
+    tls_certificate: str | None = None
+    tls_key: str | None = None
+
+    @field_validator("lan_address")
+    @classmethod
+    def _is_one_address(cls, text: str) -> str:
+        if ipaddress.IPv4Address(text).is_unspecified or text == "127.0.0.1":
+            raise ValueError("must be the one address by which a phone reaches this computer")
+        return text
+
+    @field_validator("tls_certificate", "tls_key")
+    @classmethod
+    def _beside_the_config_file(cls, path: str) -> str:
+        return str(Path(config_path()).parent / Path(path).expanduser())
+
+    @model_validator(mode="after")
+    def _key_has_certificate(self) -> Self:
+        if self.tls_key and not self.tls_certificate:
+            raise ValueError("tls_key needs tls_certificate too")
+        return self
+
+
+class ObsConfig(Table):
+    url: str | None = None
+    password: SecretStr | None = None
+    camera_source: str | None = None
+    mic_source: str | None = None
+
+    @field_validator("url")
+    @classmethod
+    def _is_websocket_url(cls, url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in ("ws", "wss") or not parts.hostname or parts.port == 0 or parts.username:
+            raise ValueError("should look like ws://127.0.0.1:4455")
+        return url
+
+
+class Config(Table):
+    server: ServerConfig = ServerConfig()
+    obs: ObsConfig = ObsConfig()
+
+
+def load_config() -> tuple[Config, list[str]]:
+    """The settings, and a warning for each key that studio does not know. Raises ConfigError."""
+    tables, text = read_config()
+    try:
+        config = Config.model_validate(tables)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ConfigError(f"{_place(text, first['loc'])}: {explain_fields([first])}") from None
+    if port := port_from_environment():
+        config = config.but(server=config.server.but(port=port))
+    return config, _unknown_keys(tables, config, text, ())
+
+
+def _unknown_keys(table: dict[str, Any], known: Table, text: str, path: tuple[str, ...]) -> list[str]:
+    warnings = []
+    names = type(known).model_fields
+    for name, value in table.items():
+        here = (*path, name)
+        if name not in names:
+            near = difflib.get_close_matches(name, names, n=1)
+            hint = f" Did you mean {near[0]}?" if near else ""
+            warnings.append(f"{_place(text, here)}: unknown key {'.'.join(here)} is ignored.{hint}")
+        elif isinstance(inner := getattr(known, name), Table):
+            warnings += _unknown_keys(value, inner, text, here)
+    return warnings
+
+
+def _place(text: str, path: tuple[int | str, ...]) -> str:
+    """The line that defines most of a key's path. tomllib keeps no positions."""
+    wanted = [str(part) for part in path]
+    table: list[str] = []
+    best_depth, best_line = 0, 1
+    for number, line in enumerate(text.split("\n"), 1):
+        if match := re.match(r"\s*(?:\[+([^\]]+)\]|([^#=]+)=)", line):
+            names = [name.strip(" \t\"'") for name in (match[1] or match[2]).split(".")]
+            if match[1]:
+                table = names
+            key = (names if match[1] else table + names)[: len(wanted)]
+            if key == wanted[: len(key)] and len(key) > best_depth:
+                best_depth, best_line = len(key), number
+    return f"{config_path()}, line {best_line}"

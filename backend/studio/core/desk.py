@@ -1,0 +1,73 @@
+"""What the parts of studio plug into, and the owner of their tasks."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from studio.core import jobs
+from studio.core.alerts import Alerts
+from studio.core.catalogue import Catalogue
+from studio.core.config import Config
+from studio.core.documents import Documents
+from studio.core.driver import Driver, supervise
+from studio.core.feed import Feed
+from studio.core.finding import Check, Probe
+from studio.core.key import Preset
+from studio.core.store import Store, Watchers
+
+log = logging.getLogger(__name__)
+Keeper = Callable[[], Awaitable[None]]
+
+
+class Desk:
+    def __init__(self, config: Config, folder: Path) -> None:
+        self.config = config
+        self.store = Store()
+        self.documents = Documents(folder)
+        self.catalogue = Catalogue()
+        self.alerts = Alerts(self.store)
+        self.jobs = jobs.Jobs(self.store)
+        self.catalogue.add(self.jobs, jobs.actions)
+        self.drivers: list[Driver[Any]] = []
+        self.keepers: list[Keeper] = []
+        """Endless tasks that change things, such as putting settings back. Only the service runs them."""
+        self.feeds: list[Feed[Any]] = []
+        self.checks: list[Check | Probe] = []
+        self.presets: list[Callable[[], Iterable[Preset]]] = []
+        self.renames = Watchers()
+        """Notified when something that keys name is renamed: with the choice lists that hold it, its old and
+        new names, and any other parameters that a key must have for it to be the one meant."""
+
+    @contextlib.asynccontextmanager
+    async def running(self, *, observe_only: bool = False) -> AsyncIterator[None]:
+        observers = [asyncio.create_task(supervise(driver)) for driver in self.drivers]
+        observers += [asyncio.create_task(feed.run()) for feed in self.feeds]
+        keepers = [] if observe_only else [asyncio.create_task(_keep(keeper)) for keeper in self.keepers]
+        try:
+            yield
+        finally:
+            # Jobs and keepers may need their devices in order to tidy up.
+            await self.jobs.close()
+            for tasks in (keepers, observers):
+                for task in tasks:
+                    task.cancel()
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def settle(self, timeout_s: float) -> None:
+        """Wait until each driver has connected, or has found out why it cannot."""
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(timeout_s):
+                for driver in self.drivers:
+                    await driver.state.until(lambda state: state.link.status != "connecting")
+
+
+async def _keep(keeper: Keeper) -> None:
+    while True:
+        try:
+            return await keeper()
+        except Exception:
+            log.exception("%s crashed and will start again", getattr(keeper, "__qualname__", keeper))
+            await asyncio.sleep(1)

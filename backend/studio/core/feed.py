@@ -1,0 +1,63 @@
+"""Meters and pictures: produced only while someone is looking, lossy, and never in the store."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncGenerator, Callable, Iterator
+from typing import Generic, TypeVar
+
+from studio.core.errors import StudioError
+from studio.core.model import Model
+
+log = logging.getLogger(__name__)
+F = TypeVar("F", bound=Model)
+RETRY_S = 0.3
+
+
+class Feed(Generic[F]):
+    def __init__(
+        self, name: str, frame: type[F], produce: Callable[[], AsyncGenerator[F]], *, picture: bool = False
+    ) -> None:
+        """`produce` is started again whenever it ends or raises. A phone needs leave to see a `picture`."""
+        self.name = name
+        self.frame = frame
+        self.picture = picture
+        self._produce = produce
+        self._listeners: list[Callable[[F], object]] = []
+        self._wanted = asyncio.Event()
+        self._unwanted = asyncio.Event()
+
+    @contextlib.contextmanager
+    def listening(self, listener: Callable[[F], object]) -> Iterator[None]:
+        self._listeners.append(listener)
+        self._wanted.set()
+        self._unwanted.clear()
+        try:
+            yield
+        finally:
+            self._listeners.remove(listener)
+            if not self._listeners:
+                self._wanted.clear()
+                self._unwanted.set()
+
+    async def run(self) -> None:
+        while True:
+            await self._wanted.wait()
+            async with asyncio.TaskGroup() as group:
+                pump = group.create_task(self._pump())
+                await self._unwanted.wait()
+                pump.cancel()
+
+    async def _pump(self) -> None:
+        while True:
+            try:
+                async with contextlib.aclosing(self._produce()) as frames:
+                    async for frame in frames:
+                        for listener in self._listeners:
+                            listener(frame)
+            except StudioError:
+                pass  # The device is away, and its link says why.
+            except Exception:
+                log.exception("The feed %s crashed", self.name)
+                await asyncio.sleep(5)
+            await asyncio.sleep(RETRY_S)
