@@ -1,0 +1,61 @@
+"""Fixtures that start real programs. Each test process has its own."""
+
+import pytest
+from hypothesis import settings
+
+from rig.home import Home
+from rig.obs import Obs
+from rig.service import Service
+from rig.sound import SoundServer
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "home" in item.fixturenames:
+            item.add_marker(pytest.mark.rig)
+
+
+@pytest.fixture
+def home(tmp_path):
+    with Home(tmp_path / "home") as made:
+        yield made
+
+
+@pytest.fixture
+def service(home):
+    """studio, not yet started, in a home that has only what the test's other fixtures put there."""
+    with Service(home) as made:
+        yield made
+    log = made.log.read_text() if made.log.exists() else ""
+    assert "Traceback" not in log, log
+
+
+@pytest.fixture(params=["pulseaudio", "pipewire"])
+def sound(request, home):
+    """Runs the test on each sound server."""
+    with SoundServer(home, request.param) as server:
+        yield server
+
+
+@pytest.fixture
+def pulseaudio(home):
+    with SoundServer(home) as server:
+        yield server
+
+
+@pytest.fixture
+def obs(home, pulseaudio):
+    """OBS with the scenes Talk, Slides and Break, and the sources Camera and Mic/Aux."""
+    with Obs(home) as started:
+        started.furnish()
+        yield started
+
+
+@pytest.fixture
+def studio(obs, service):
+    """studio, connected to OBS and PulseAudio, with its starter deck filled."""
+    service.start("obs", "audio").until(lambda state: "scene-break" in state["faces"]["faces"])
+    return service
