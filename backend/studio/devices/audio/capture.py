@@ -1,0 +1,89 @@
+"""Samples from a source.
+
+pulsectl's own peak stream segfaults if it is left in its first milliseconds, and gives no samples. This one
+has a connection to itself, and closing that ends the stream whatever state it is in.
+"""
+
+import array
+import asyncio
+import contextlib
+import ctypes
+import math
+import operator
+from collections.abc import AsyncGenerator, AsyncIterator, Awaitable, Callable
+from typing import Any, TypeAlias
+
+from studio.core.errors import Unavailable
+from studio.core.levels import to_dbfs
+from studio.devices.audio.model import Level
+from studio.devices.audio.pulse import connect
+
+Samples: TypeAlias = "array.array[float]"
+NO_SAMPLES_S = 1.5
+BACKLOG_S = 5
+
+
+class NoSamples(Unavailable):
+    pass
+
+
+async def capture(source: str, *, rate_hz: int = 48_000, chunk_ms: int = 50) -> AsyncGenerator[Samples]:
+    """Mono floats in equal chunks, after gain and mute. Use it within `contextlib.aclosing`."""
+    size = rate_hz * chunk_ms // 1000 * 4
+    async with _stream(source, rate_hz, size) as read:
+        while True:
+            yield array.array("f", await read())
+
+
+def measure(samples: Samples) -> Level:
+    power = sum(map(operator.mul, samples, samples)) / len(samples)
+    return Level(peak_dbfs=to_dbfs(max(max(samples), -min(samples))), rms_dbfs=to_dbfs(math.sqrt(power)))
+
+
+@contextlib.asynccontextmanager
+async def _stream(source: str, rate_hz: int, size: int) -> AsyncIterator[Callable[[], Awaitable[bytes]]]:
+    buffer, filled = bytearray(), asyncio.Event()
+
+    def on_data(stream: Any, _size: int, _userdata: Any) -> None:
+        # pulsectl declares the length as an int, but libpulse writes a size_t: leave room for it.
+        data, lengths = ctypes.c_void_p(), (ctypes.c_int * 2)()
+        c.pa.stream_peek(stream, data, lengths)
+        length = ctypes.c_size_t.from_buffer(lengths)
+        if data:
+            buffer.extend(ctypes.string_at(data, length.value))
+            del buffer[: -BACKLOG_S * rate_hz * 4]
+        if length.value:
+            c.pa.stream_drop(stream)
+        if len(buffer) >= size:
+            filled.set()
+
+    async def read() -> bytes:
+        if len(buffer) < size:
+            filled.clear()
+            try:
+                async with asyncio.timeout(NO_SAMPLES_S):
+                    await filled.wait()
+            except TimeoutError:
+                raise NoSamples("The mic sends no sound at all.", "Unplug it and plug it in again.") from None
+        chunk = bytes(buffer[:size])
+        del buffer[:size]
+        return chunk
+
+    async with connect() as pulse:
+        from pulsectl import _pulsectl as c
+
+        # PipeWire would record the default source in place of one that it does not know.
+        await pulse.call(lambda client: client.get_source_by_name(source))
+        spec = c.PA_SAMPLE_SPEC(format=c.PA_SAMPLE_FLOAT32NE, rate=rate_hz, channels=1)
+        properties = c.pa.proplist_from_string("")
+        stream = c.pa.stream_new_with_proplist(pulse.client._ctx, "level", ctypes.byref(spec), None, properties)
+        c.pa.proplist_free(properties)
+        callback = c.PA_STREAM_REQUEST_CB_T(on_data)
+        try:
+            c.pa.stream_set_read_callback(stream, callback, None)
+            flags = c.PA_STREAM_DONT_MOVE | c.PA_STREAM_ADJUST_LATENCY
+            c.pa.stream_connect_record(stream, source, c.PA_BUFFER_ATTR(fragsize=size, maxlength=2**32 - 1), flags)
+            yield read
+        finally:
+            pulse.client.disconnect()
+            c.pa.stream_unref(stream)

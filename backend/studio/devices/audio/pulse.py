@@ -1,0 +1,96 @@
+"""One connection to the sound server, made safe.
+
+pulsectl-asyncio frees a call's C callback when the call is cancelled, and the process segfaults when the
+reply then arrives. So no call is ever cancelled here: a caller that gives up leaves it to finish, and
+closing the connection is what ends the rest.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
+
+from studio.core.errors import Conflict, NeedsAttention, Unavailable
+
+TIMEOUT_S = 2
+RESTART = "Restart it: systemctl --user restart pipewire-pulse (or pulseaudio)."
+
+
+def _lost() -> Unavailable:
+    return Unavailable("The sound server has stopped.", RESTART)
+
+
+def _frozen() -> Unavailable:
+    return Unavailable("The sound server is not answering.", RESTART)
+
+
+class Pulse:
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self._calls: set[asyncio.Future[Any]] = set()
+        self._hung = False
+
+    async def call(self, method: Callable[[Any], Awaitable[Any]]) -> Any:
+        """As in `await pulse.call(lambda client: client.source_list())`."""
+        if not self.client.connected:
+            raise self._why_gone()
+        call = asyncio.ensure_future(method(self.client))
+        self._calls.add(call)
+        call.add_done_callback(self._finished)
+        await asyncio.wait([call], timeout=TIMEOUT_S)
+        if not call.done():
+            self._hung = True
+            self.client.disconnect()
+        if not self.client.connected:
+            raise self._why_gone()
+        # pulsectl's errors share no base class, and most say only a number.
+        if error := call.exception():
+            raise Conflict("The sound server refused that.", "The device may just have gone.") from error
+        return call.result()
+
+    async def subscribe(self, on_event: Callable[[], object], *facilities: str) -> None:
+        self.client.event_callback = lambda _event: on_event()
+        await self.call(lambda client: client._event_mask_set(*facilities))
+
+    async def lost(self) -> None:
+        """Raises when the connection ends."""
+        await self.client._disconnected.wait()
+        raise self._why_gone()
+
+    async def close(self) -> None:
+        self.client.disconnect()
+        try:
+            if self._calls:
+                await asyncio.wait(self._calls)
+        finally:
+            self.client.close()
+
+    def _why_gone(self) -> Unavailable:
+        return _frozen() if self._hung else _lost()
+
+    def _finished(self, call: asyncio.Future[Any]) -> None:
+        self._calls.discard(call)
+        if not call.cancelled():
+            call.exception()  # Seen, even if its caller has gone.
+
+
+@contextlib.asynccontextmanager
+async def connect() -> AsyncIterator[Pulse]:
+    try:
+        import pulsectl
+        import pulsectl_asyncio
+    except OSError:
+        remedy = "Install libpulse0 (Debian, Ubuntu) or pulseaudio-libs (Fedora). PipeWire needs it too."
+        raise NeedsAttention("The PulseAudio client library is missing.", remedy) from None
+    pulse = Pulse(pulsectl_asyncio.PulseAsync("studio"))
+    try:
+        try:
+            await pulse.client.connect(timeout=TIMEOUT_S)
+        except TimeoutError:
+            raise _frozen() from None
+        except pulsectl.PulseError:
+            remedy = "Start it: systemctl --user start pipewire-pulse (or pulseaudio)."
+            raise Unavailable("No sound server is running.", remedy) from None
+        yield pulse
+    finally:
+        await pulse.close()

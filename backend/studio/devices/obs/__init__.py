@@ -1,0 +1,48 @@
+"""OBS Studio, through obs-websocket."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+
+from studio.core.action import Choice
+from studio.core.desk import Desk
+from studio.devices.obs import output_actions, scene_actions, setup_actions, sound_actions
+from studio.devices.obs.checks import checks
+from studio.devices.obs.client import Reply
+from studio.devices.obs.driver import Obs
+from studio.devices.obs.feeds import feeds
+from studio.devices.obs.model import ObsState
+from studio.devices.obs.offers import NAMES_OF_SOURCES, Presets, choice_lists
+from studio.devices.obs.unsaved import Unsaved, UnsavedChanges
+
+
+def attach(desk: Desk) -> Obs:
+    obs = Obs(desk.store.add("obs", ObsState()), desk.config.obs)
+    saved = desk.documents.open("obs-unsaved", UnsavedChanges())
+    unsaved = Unsaved(obs, saved, lambda: desk.catalogue.turn("obs"))
+    desk.drivers.append(obs)
+    desk.keepers.append(unsaved.keep)
+    desk.catalogue.add(obs, scene_actions.actions, output_actions.actions, sound_actions.mixer_actions)
+    desk.catalogue.add(unsaved, sound_actions.actions)
+    desk.catalogue.add(obs, setup_actions.actions, setup_actions.link_actions)
+    desk.feeds += feeds(obs)
+    desk.checks += checks(obs)
+    presets = Presets()
+    desk.presets.append(lambda: presets(obs.state.value))
+
+    def choices(source: str, form: Mapping[str, str]) -> Iterable[Choice]:
+        names = dict.fromkeys(choice_lists(obs.state.value, form)[source])
+        return [Choice(value=name, label=name) for name in names]
+
+    for source in choice_lists(obs.state.value, {}):
+        desk.catalogue.choices[source] = partial(choices, source)
+
+    def announce_rename(event: str, data: Reply) -> None:
+        if event in ("SceneNameChanged", "InputNameChanged"):
+            kind = event.removesuffix("NameChanged")
+            desk.renames.notify(NAMES_OF_SOURCES, data[f"old{kind}Name"], data[f"{kind.lower()}Name"], {})
+        elif event == "SourceFilterNameChanged":
+            within = {"source": data["sourceName"]}
+            desk.renames.notify(("obs.filters",), data["oldFilterName"], data["filterName"], within)
+
+    obs.events.add(announce_rename)
+    return obs

@@ -1,0 +1,89 @@
+"""Finds OBS's port and password in its own settings."""
+
+import configparser
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from studio.core.config import ObsConfig
+from studio.core.errors import Disabled, NeedsAttention
+from studio.core.files import config_home, decode_text
+
+DEFAULT_PORT = 4455
+SETTINGS = "Tools > WebSocket Server Settings"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    url: str
+    password: str = field(repr=False)
+    enabled: bool = True
+    password_from_config: bool = False
+
+
+@dataclass(frozen=True)
+class Install:
+    port: int
+    password: str = field(repr=False)
+    enabled: bool
+    saved_at: float
+
+
+def config_roots() -> list[Path]:
+    home = Path.home()
+    return [
+        Path(config_home(), "obs-studio"),
+        home / ".var/app/com.obsproject.Studio/config/obs-studio",
+        home / "snap/obs-studio/common/.config/obs-studio",
+        home / "snap/obs-studio/current/.config/obs-studio",
+    ]
+
+
+def find_endpoints(config: ObsConfig) -> list[Endpoint]:
+    """Every place worth trying, likeliest first. Blocks on the disk."""
+    installs, unreadable = [], []
+    for root in config_roots():
+        try:
+            installs += _read_install(root)
+        except (OSError, ValueError, TypeError, AttributeError, configparser.Error):
+            unreadable.append(root)
+    installs.sort(key=lambda install: (not install.enabled, -install.saved_at))
+
+    if config.url:
+        parts = urlsplit(config.url)
+        # A password found here is for this computer's OBS, and goes to no other.
+        local = parts.hostname in ("127.0.0.1", "localhost", "::1")
+        found = [Endpoint(config.url, install.password) for install in installs if local]
+        found = found or [Endpoint(config.url, "")]
+    else:
+        found = [Endpoint(f"ws://127.0.0.1:{one.port}", one.password, one.enabled) for one in installs]
+    if config.password is not None:
+        found = found or [Endpoint(f"ws://127.0.0.1:{DEFAULT_PORT}", "")]
+        found = [Endpoint(one.url, config.password.get_secret_value(), one.enabled, True) for one in found]
+    if found:
+        return list(dict.fromkeys(found))
+    if unreadable:
+        remedy = "Put its url and password under [obs] in studio's config.toml."
+        raise NeedsAttention(f"Cannot read OBS's settings in {unreadable[0]}.", remedy)
+    raise Disabled("OBS has not been used on this computer.", "Install OBS 28 or newer and start it once.")
+
+
+def _read_install(root: Path) -> list[Install]:
+    # From OBS 30.2. Its migration leaves an empty section in the older file, so this one comes first.
+    if (path := root / "plugin_config/obs-websocket/config.json").exists():
+        saved: Any = json.loads(decode_text(path.read_bytes()))
+        port, password = saved.get("server_port", DEFAULT_PORT), saved.get("server_password", "")
+        enabled = bool(saved.get("server_enabled"))
+    elif (path := root / "global.ini").exists():
+        ini = configparser.ConfigParser(interpolation=None, strict=False, allow_no_value=True, delimiters="=")
+        ini.read_string(decode_text(path.read_bytes()))
+        port = ini.get("OBSWebSocket", "ServerPort", fallback=DEFAULT_PORT)
+        password = ini.get("OBSWebSocket", "ServerPassword", fallback="").replace("\\\\", "\\")
+        enabled = ini.getboolean("OBSWebSocket", "ServerEnabled", fallback=False)
+    else:
+        return []
+    if not 0 < int(port) < 65536:
+        raise ValueError("not a port")
+    return [Install(int(port), str(password), enabled, path.stat().st_mtime)]

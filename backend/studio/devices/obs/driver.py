@@ -1,0 +1,235 @@
+"""Owns the connection to OBS, and keeps the `obs` slice equal to what OBS says."""
+
+import asyncio
+import contextlib
+import socket
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from studio.core.config import ObsConfig
+from studio.core.driver import READY, Driver
+from studio.core.errors import Conflict, NeedsAttention, StudioError, Unavailable
+from studio.core.store import Slice, Watchers
+from studio.devices.obs.client import (
+    ALL_EVENTS,
+    METER_EVENTS,
+    NotListening,
+    ObsClient,
+    Rejected,
+    Reply,
+    Request,
+    frozen,
+)
+from studio.devices.obs.discovery import SETTINGS, Endpoint, find_endpoints
+from studio.devices.obs.model import ObsState
+from studio.devices.obs.reading import READERS, Changes, Section, sections_stale_after
+
+# Together these notice a frozen OBS within 3 s.
+HEARTBEAT_S = 0.8
+HEARTBEAT_TIMEOUT_S = 2
+FIRST_READING_TIMEOUT_S = 10
+CONFIRM_S = 2
+BACKLOG = 100
+
+
+class Obs(Driver[ObsState]):
+    title = "OBS"
+
+    def __init__(self, state: Slice[ObsState], config: ObsConfig) -> None:
+        super().__init__(state)
+        self.config = config
+        self.events = Watchers()
+        """Notified with the name and data of each of OBS's events."""
+        self.loads = 0
+        """Counts connections and changes of collection: each brings OBS's saved settings with it."""
+        self.known_requests: frozenset[str] = frozenset()
+        self.rejections: dict[Endpoint, Rejected] = {}
+        self._client: ObsClient | None = None
+        self._stale: set[Section] = set()
+        self._dirty = asyncio.Event()
+        self._reading = asyncio.Lock()
+        self._meter_users = 0
+        self._loading = False
+
+    def ready(self) -> ObsState:
+        state = super().ready()
+        if state.switching:
+            raise Unavailable("OBS is loading another profile or scene collection.", "Try again in a moment.")
+        return state
+
+    @property
+    def client(self) -> ObsClient:
+        if self._client is None:
+            raise Unavailable("OBS is not connected.")
+        return self._client
+
+    async def request(self, name: str, /, **data: Any) -> Reply:
+        return await self.client.request(name, **data)
+
+    async def run(self, batch: Sequence[Request]) -> list[Reply]:
+        """In order, stopping at the first failure."""
+        return await self.client.batch(batch, strict=True)
+
+    async def refresh(self, *sections: Section) -> ObsState:
+        """Read back. One at a time, so that an older reading never replaces a newer one."""
+        async with self._reading:
+            self._stale -= set(sections)
+            changes = await self._read(sections)
+            if self.state.value.link.ready:
+                self.state.update(**changes)
+            return self.state.value
+
+    async def confirm(
+        self, section: Section, done: Callable[[ObsState], object], otherwise: str, remedy: str | None = None
+    ) -> ObsState:
+        """OBS reports success for things that it did not do, so look."""
+        deadline = asyncio.get_running_loop().time() + CONFIRM_S
+        while not done(state := await self.refresh(section)):
+            if asyncio.get_running_loop().time() > deadline:
+                raise Conflict(otherwise, remedy)
+            await asyncio.sleep(0.02)
+        return state
+
+    @contextlib.contextmanager
+    def hearing(self, event: str) -> Iterator[asyncio.Queue[Reply]]:
+        """The data of each such event from now on."""
+        heard: asyncio.Queue[Reply] = asyncio.Queue(BACKLOG)
+
+        def hear(name: str, data: Reply) -> None:
+            if name == event and not heard.full():
+                heard.put_nowait(data)
+
+        unwatch = self.events.add(hear)
+        try:
+            yield heard
+        finally:
+            unwatch()
+
+    @contextlib.asynccontextmanager
+    async def metering(self) -> AsyncIterator[asyncio.Queue[Reply]]:
+        """InputVolumeMeters events, 20 a second, which OBS sends only while someone wants them."""
+        self._meter_users += 1
+        try:
+            await self.client.subscribe(ALL_EVENTS | METER_EVENTS)
+            with self.hearing("InputVolumeMeters") as heard:
+                yield heard
+        finally:
+            self._meter_users -= 1
+            with contextlib.suppress(StudioError):
+                if not self._meter_users:
+                    await self.client.subscribe(ALL_EVENTS)
+
+    async def observe(self) -> None:
+        client = self._client = await self._connect()
+        self._loading = False
+        client.register(self._on_event)
+        try:
+            async with asyncio.TaskGroup() as group:
+                group.create_task(client.listen())
+                group.create_task(self._heartbeat(client))
+                await self._read_everything()
+                await self._follow_events()
+        except* Rejected as raised:
+            kicked = raised.exceptions[0]
+            assert isinstance(kicked, Rejected)
+            self.rejections[client.endpoint] = kicked
+            raise kicked from None
+        finally:
+            self._client = None
+            client.disconnect()
+
+    async def _connect(self) -> ObsClient:
+        failures: list[Unavailable] = []
+        for endpoint in await asyncio.to_thread(find_endpoints, self.config):
+            if rejection := self.rejections.get(endpoint):
+                if await asyncio.to_thread(_is_listening, endpoint):
+                    failures.append(Rejected(rejection.message, rejection.remedy))
+                    continue
+                del self.rejections[endpoint]  # Its next start is a new chance.
+            client = ObsClient(endpoint)
+            try:
+                await client.connect()
+                return client
+            except BaseException as failure:
+                client.disconnect()
+                if not isinstance(failure, Unavailable):
+                    raise
+                if isinstance(failure, Rejected):
+                    self.rejections[endpoint] = failure
+                if isinstance(failure, NotListening) and not endpoint.enabled:
+                    remedy = f"In OBS, open {SETTINGS} and tick “Enable WebSocket server”."
+                    failure = NeedsAttention("OBS's WebSocket server is turned off.", remedy)
+                failures.append(failure)
+        # With several installs, the one that answered says most.
+        raise next((failure for failure in failures if isinstance(failure, Rejected)), failures[0])
+
+    async def _read_everything(self) -> None:
+        try:
+            async with asyncio.timeout(FIRST_READING_TIMEOUT_S), self._reading:
+                self._stale.clear()
+                version = await self.request("GetVersion")
+                changes = await self._read(tuple(READERS))
+        except TimeoutError:
+            raise frozen() from None
+        self.known_requests = frozenset(version["availableRequests"])
+        self.loads += 1
+        self.state.set(ObsState(link=READY, version=version["obsVersion"], switching=self._loading, **changes))
+        if self._meter_users:
+            await self.client.subscribe(ALL_EVENTS | METER_EVENTS)
+
+    async def _read(self, sections: Sequence[Section]) -> Changes:
+        changes: Changes = {}
+        for section in sections:
+            changes |= await READERS[section](self.client, self.state.value)
+        for role in ("mic_source", "camera_source"):
+            if role in changes and getattr(self.config, role):
+                changes[role] = getattr(self.config, role)
+        return changes
+
+    async def _follow_events(self) -> None:
+        while True:
+            await self._dirty.wait()
+            self._dirty.clear()
+            if self._loading:
+                continue
+            if self.state.value.switching:
+                await self._read_everything()
+            elif self._stale:
+                await self.refresh(*self._stale)
+
+    async def _heartbeat(self, client: ObsClient) -> None:
+        while True:
+            await asyncio.sleep(HEARTBEAT_S)
+            try:
+                async with asyncio.timeout(HEARTBEAT_TIMEOUT_S):
+                    # Any reply will do. This request touches nothing that a switch of collection tears down.
+                    with contextlib.suppress(Unavailable):
+                        await client.request("GetStudioModeEnabled")
+            except TimeoutError:
+                raise frozen() from None
+
+    def _on_event(self, event: Any) -> None:
+        self.events.notify(event.name, event.datain)
+        if event.name == "ExitStarted":
+            raise Unavailable("OBS is not running.", "Start OBS. studio connects by itself.")
+        if event.name in ("CurrentSceneCollectionChanging", "CurrentProfileChanging"):
+            self._loading = True
+            self.state.update(switching=True)
+        elif event.name in ("CurrentSceneCollectionChanged", "CurrentProfileChanged"):
+            self._loading = False
+            self._stale |= set(READERS)
+        else:
+            self._stale |= set(sections_stale_after(event.name))
+        if self._stale:
+            self._dirty.set()
+
+
+def _is_listening(endpoint: Endpoint) -> bool:
+    parts = urlsplit(endpoint.url)
+    with (
+        contextlib.suppress(OSError),
+        socket.create_connection((parts.hostname, parts.port or 80), timeout=1),
+    ):
+        return True
+    return False

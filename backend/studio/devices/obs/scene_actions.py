@@ -1,0 +1,175 @@
+"""What is on screen: scenes, transitions, visibility and filters."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from studio.core.action import ActionSet, Params, choices
+from studio.core.errors import Conflict, NotFound
+from studio.core.key import Look
+from studio.devices.obs.driver import Obs
+from studio.devices.obs.model import ObsState
+
+actions = ActionSet[Obs](queue="obs", ready=Obs.ready)
+SceneName = Annotated[str, choices("obs.scenes")]
+
+
+class SceneParams(Params):
+    scene: SceneName
+
+
+class EnabledParams(Params):
+    enabled: bool = True
+
+
+class TransitionParams(Params):
+    transition: Annotated[str, choices("obs.transitions")]
+    duration_ms: int | None = Field(default=None, ge=50, le=20_000)
+
+
+class VisibleParams(Params):
+    scene: SceneName | None = Field(default=None, description="Left out, the scene that is on air.")
+    source: Annotated[str, choices("obs.items")]
+    visible: bool = True
+
+
+class FilterParams(Params):
+    source: Annotated[str, choices("obs.filtered")]
+    filter: Annotated[str, choices("obs.filters")]
+    enabled: bool = True
+
+
+def scene_look(obs: Obs, params: SceneParams) -> Look:
+    state = obs.ready()
+    name = state.scene(params.scene).name
+    return Look(active=state.program == name, value="Preview" if state.preview == name != state.program else None)
+
+
+@actions.define("obs.set_scene", "Switch scene", icon="clapperboard", look=scene_look, phone=True, named_by="scene")
+async def set_scene(obs: Obs, params: SceneParams) -> None:
+    """Puts a scene on air, with OBS's current transition."""
+    scene = params.scene
+    await _with_scene(obs, "SetCurrentProgramScene", scene)
+    await obs.confirm("program", lambda state: state.program == scene, f"OBS did not switch to “{scene}”.")
+
+
+async def _with_scene(obs: Obs, request: str, scene: str) -> None:
+    try:
+        await obs.request(request, sceneName=scene)
+    except (NotFound, Conflict):
+        (await obs.refresh("scenes")).scene(scene)
+        raise
+
+
+def _in_studio_mode(obs: Obs) -> ObsState:
+    if not (state := obs.ready()).studio_mode:
+        raise Conflict("OBS is not in studio mode.", "Turn studio mode on first.")
+    return state
+
+
+def preview_look(obs: Obs, params: SceneParams) -> Look:
+    state = _in_studio_mode(obs)
+    return Look(active=state.preview == state.scene(params.scene).name)
+
+
+@actions.define("obs.set_preview", "Preview scene", icon="eye", look=preview_look, phone=True, named_by="scene")
+async def set_preview(obs: Obs, params: SceneParams) -> None:
+    """Lines a scene up in studio mode."""
+    _in_studio_mode(obs)
+    await _with_scene(obs, "SetCurrentPreviewScene", params.scene)
+    await obs.confirm("program", lambda state: state.preview == params.scene, "OBS did not preview that scene.")
+
+
+@actions.define(
+    "obs.set_studio_mode",
+    "Studio mode",
+    icon="columns-2",
+    look=lambda obs, params: Look(active=obs.ready().studio_mode == params.enabled),
+    phone=True,
+)
+async def set_studio_mode(obs: Obs, params: EnabledParams) -> None:
+    """In studio mode a scene is previewed before it goes on air."""
+    await obs.request("SetStudioModeEnabled", studioModeEnabled=params.enabled)
+    await obs.confirm("program", lambda state: state.studio_mode == params.enabled, "Studio mode did not change.")
+
+
+@actions.define(
+    "obs.transition",
+    "Take preview",
+    icon="arrow-right-left",
+    look=lambda obs, _: Look(value=_in_studio_mode(obs).preview),
+    phone=True,
+)
+async def transition(obs: Obs, params: Params) -> None:
+    """Puts the previewed scene on air."""
+    preview = _in_studio_mode(obs).preview
+    await obs.request("TriggerStudioModeTransition")
+    await obs.confirm("program", lambda state: state.program == preview, f"“{preview}” did not go on air.")
+
+
+def transition_look(obs: Obs, params: TransitionParams) -> Look:
+    state = obs.ready()
+    if params.transition not in state.transitions:
+        raise NotFound(f"OBS has no transition “{params.transition}”.", f"It has: {', '.join(state.transitions)}.")
+    # A cut has no duration.
+    same_length = params.duration_ms is None or state.transition_ms in (None, params.duration_ms)
+    return Look(active=state.transition == params.transition and same_length)
+
+
+@actions.define(
+    "obs.set_transition",
+    "Choose transition",
+    icon="blend",
+    look=transition_look,
+    phone=True,
+    named_by="transition",
+)
+async def set_transition(obs: Obs, params: TransitionParams) -> None:
+    """Chooses how scenes change."""
+    # OBS sends no event for a new transition.
+    await obs.refresh("program")
+    transition_look(obs, params)
+    await obs.request("SetCurrentSceneTransition", transitionName=params.transition)
+    if params.duration_ms:
+        await obs.request("SetCurrentSceneTransitionDuration", transitionDuration=params.duration_ms)
+    await obs.confirm("program", lambda _: transition_look(obs, params).active, "The transition did not change.")
+
+
+def visible_look(obs: Obs, params: VisibleParams) -> Look:
+    visible = obs.ready().item(params.scene, params.source).visible
+    return Look(active=visible == params.visible, icon="eye" if visible else "eye-off")
+
+
+@actions.define(
+    "obs.set_visible", "Show or hide a source", icon="eye", look=visible_look, phone=True, named_by="source"
+)
+async def set_visible(obs: Obs, params: VisibleParams) -> None:
+    """Shows or hides a source in one scene."""
+    state = obs.ready()
+    scene = state.scene(params.scene).name
+    item = state.item(scene, params.source)
+    where = {"sceneName": item.group or scene, "sceneItemId": item.id}
+    await obs.request("SetSceneItemEnabled", **where, sceneItemEnabled=params.visible)
+    await obs.confirm(
+        "scenes",
+        lambda state: state.item(scene, params.source).visible == params.visible,
+        f"OBS did not change “{params.source}”.",
+    )
+
+
+def filter_look(obs: Obs, params: FilterParams) -> Look:
+    return Look(active=obs.ready().filter(params.source, params.filter).enabled == params.enabled)
+
+
+@actions.define("obs.set_filter", "Filter on or off", icon="sparkles", look=filter_look, phone=True, named_by="filter")
+async def set_filter(obs: Obs, params: FilterParams) -> None:
+    """Turns any filter of a source or a scene on or off."""
+    filter_look(obs, params)
+    which = {"sourceName": params.source, "filterName": params.filter}
+    await obs.request("SetSourceFilterEnabled", **which, filterEnabled=params.enabled)
+    on_scene = any(scene.name == params.source for scene in obs.ready().scenes)
+    await obs.confirm(
+        "scenes" if on_scene else "sources",
+        lambda _: filter_look(obs, params).active,
+        f"OBS did not change “{params.filter}”.",
+    )

@@ -1,0 +1,110 @@
+"""Three scenes to begin with. Nothing that exists is changed."""
+
+import contextlib
+from typing import Any
+
+from studio.core.errors import Conflict, StudioError
+from studio.core.model import Model
+from studio.devices.obs.driver import Obs
+
+# On Wayland only the PipeWire kinds see the screen; where both are offered, X11's needs no dialog.
+SCREEN_KINDS = ("xshm_input", "pipewire-screen-capture-source", "pipewire-desktop-capture-source")
+NAVY_ABGR = 0xFF40271D
+INSET = 0.26
+
+
+class StarterScenes(Model):
+    created: tuple[str, ...]
+    kept: tuple[str, ...]
+
+
+class _Builder:
+    def __init__(self, obs: Obs, kinds: list[str], width: int, height: int) -> None:
+        self.obs = obs
+        self.kinds = kinds
+        self.width = width
+        self.height = height
+
+    async def camera(self, scene: str) -> None:
+        await self._fit(scene, await self._add_camera(scene), 0, 0, 1, 1)
+
+    async def screen(self, scene: str) -> None:
+        known = next((source.name for source in self.obs.ready().sources if source.kind in SCREEN_KINDS), None)
+        item = await (self._show(scene, known) if known else self._create(scene, "Screen", SCREEN_KINDS))
+        await self._fit(scene, item, 0, 0, 1, 1)
+        await self._fit(scene, await self._add_camera(scene), 0.98 - INSET, 0.97 - INSET, INSET, INSET)
+
+    async def away(self, scene: str) -> None:
+        size = {"width": self.width, "height": self.height}
+        await self._create(scene, "Backdrop", ("color_source",), color=NAVY_ABGR, **size)
+        text = await self._create(scene, "Be right back text", ("text_ft2_source",), text="Be right back")
+        await self._fit(scene, text, 0.25, 0.4, 0.5, 0.2)
+
+    async def _add_camera(self, scene: str) -> int:
+        if known := (await self.obs.refresh("sources")).camera_source:
+            return await self._show(scene, known)
+        item = await self._create(scene, "Webcam", ("v4l2_input", "pipewire-camera-source"))
+        name = (await self.obs.refresh("sources")).camera_source
+        listed = await self.obs.request("GetInputPropertiesListPropertyItems", inputName=name, propertyName="device_id")
+        for device in listed["propertyItems"]:
+            if device["itemEnabled"] and device["itemValue"] and "virtual" not in device["itemName"].lower():
+                await self.obs.request(
+                    "SetInputSettings", inputName=name, inputSettings={"device_id": device["itemValue"]}
+                )
+                break
+        return item
+
+    async def _show(self, scene: str, source: str) -> int:
+        return int((await self.obs.request("CreateSceneItem", sceneName=scene, sourceName=source))["sceneItemId"])
+
+    async def _create(self, scene: str, name: str, kinds: tuple[str, ...], **settings: Any) -> int:
+        # Kinds carry a version that differs between releases of OBS.
+        kind = next((known for wanted in kinds for known in reversed(self.kinds) if known.startswith(wanted)), None)
+        if kind is None:
+            raise Conflict(f"This OBS has no source of the kind {kinds[0]}.", "Install OBS's standard plugins.")
+        state = await self.obs.refresh("sources", "scenes")
+        taken = {source.name for source in state.sources} | {known.name for known in state.scenes}
+        free = next(free for free in (name, *(f"{name} {n}" for n in range(2, len(taken) + 2))) if free not in taken)
+        made = await self.obs.request(
+            "CreateInput", sceneName=scene, inputName=free, inputKind=kind, inputSettings=settings
+        )
+        return int(made["sceneItemId"])
+
+    async def _fit(self, scene: str, item: int, left: float, top: float, width: float, height: float) -> None:
+        box = {
+            "positionX": left * self.width,
+            "positionY": top * self.height,
+            "boundsType": "OBS_BOUNDS_SCALE_INNER",
+            "boundsWidth": width * self.width,
+            "boundsHeight": height * self.height,
+        }
+        await self.obs.request("SetSceneItemTransform", sceneName=scene, sceneItemId=item, sceneItemTransform=box)
+
+
+async def build_starter_scenes(obs: Obs) -> StarterScenes:
+    listed, video = await obs.run([("GetInputKindList", {}), ("GetVideoSettings", {})])
+    builder = _Builder(obs, listed["inputKinds"], video["baseWidth"], video["baseHeight"])
+    created, kept = [], []
+    for title, fill in (
+        ("Camera", builder.camera),
+        ("Screen with camera", builder.screen),
+        ("Be right back", builder.away),
+    ):
+        state = await obs.refresh("sources", "scenes")
+        # Scenes and sources share one set of names.
+        name = f"{title} scene" if any(source.name == title for source in state.sources) else title
+        if any(scene.name == name for scene in state.scenes):
+            kept.append(name)
+            continue
+        await obs.request("CreateScene", sceneName=name)
+        try:
+            await fill(name)
+        except StudioError:
+            with contextlib.suppress(StudioError):
+                await obs.request("RemoveScene", sceneName=name)
+            raise
+        created.append(name)
+    await obs.confirm(
+        "scenes", lambda state: all(state.scene(name).items for name in created), "OBS left a scene empty."
+    )
+    return StarterScenes(created=tuple(created), kept=tuple(kept))

@@ -1,0 +1,119 @@
+"""Puts back a delay or a noise filter that OBS lost by crashing before it saved.
+
+A setting is put back only when OBS comes up with a value that studio had replaced. Any other value is the
+user's own choice, made in OBS, and ends studio's interest.
+"""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+
+from studio.core.documents import Document
+from studio.core.errors import NotFound, StudioError
+from studio.core.model import Model
+from studio.devices.obs.driver import Obs
+from studio.devices.obs.model import ObsState
+from studio.devices.obs.noise_chain import Tuning
+from studio.devices.obs.sound_settings import write_delay, write_noise
+
+log = logging.getLogger(__name__)
+Setting = int | Tuning
+"""A delay in milliseconds, or a noise filter."""
+REMEMBERED = 50
+RESTORE_TIMEOUT_S = 10
+
+
+class Change(Model):
+    collection: str | None
+    source: str
+    wanted: Setting
+    replaced: tuple[Setting, ...] = ()
+
+    def found_in(self, state: ObsState) -> Setting | None:
+        with contextlib.suppress(NotFound):
+            sound = state.audible(self.source)[1]
+            return sound.delay_ms if isinstance(self.wanted, int) else sound.noise.tuning
+        return None
+
+    def concerns(self, other: "Change") -> bool:
+        same_place = (self.collection, self.source) == (other.collection, other.source)
+        return same_place and type(self.wanted) is type(other.wanted)
+
+
+class UnsavedChanges(Model):
+    changes: tuple[Change, ...] = ()
+
+
+class Unsaved:
+    def __init__(
+        self, obs: Obs, saved: Document[UnsavedChanges], turn: Callable[[], AbstractAsyncContextManager[None]]
+    ) -> None:
+        self.obs = obs
+        self._saved = saved
+        self._turn = turn
+        self._quit_cleanly = False
+        obs.events.add(self._on_event)
+
+    async def apply(self, source: str, wanted: Setting) -> None:
+        """Write a setting and remember it. The caller has the turn to write."""
+        state = self.obs.ready()
+        change = Change(collection=state.collection, source=source, wanted=wanted)
+        before = change.found_in(state)
+        await self._write(change)
+
+        def remember(saved: UnsavedChanges) -> UnsavedChanges:
+            earlier = [value for old in saved.changes if old.concerns(change) for value in old.replaced]
+            replaced = [value for value in dict.fromkeys([*earlier, before]) if value is not None]
+            # The oldest is what OBS most likely has on disk.
+            del replaced[1:-REMEMBERED]
+            others = [old for old in saved.changes if not old.concerns(change)]
+            return UnsavedChanges(changes=(*others, change.but(replaced=tuple(replaced))))
+
+        await self._saved.update(remember)
+
+    async def keep(self) -> None:
+        loads_seen = 0
+        while True:
+            state = self.obs.state.value
+            try:
+                if self._quit_cleanly:
+                    self._quit_cleanly = False
+                    await self._saved.update(lambda _: UnsavedChanges())
+                if state.link.ready and not state.switching:
+                    loads = self.obs.loads
+                    if self._differing(state):
+                        async with self._turn(), asyncio.timeout(RESTORE_TIMEOUT_S):
+                            await self._settle(just_loaded=loads != loads_seen)
+                    loads_seen = loads
+            except (StudioError, TimeoutError) as error:
+                log.warning("Could not put back OBS's sound settings. %s", error)
+                await asyncio.sleep(1)
+            await self.obs.state.changed_from(state)
+
+    def _differing(self, state: ObsState) -> list[Change]:
+        here = [change for change in self._saved.value.changes if change.collection == state.collection]
+        return [change for change in here if change.found_in(state) != change.wanted]
+
+    async def _settle(self, *, just_loaded: bool) -> None:
+        state = self.obs.ready()
+        overruled = []
+        for change in self._differing(state):
+            if just_loaded and change.found_in(state) in change.replaced:
+                log.info("Putting back a setting of “%s” that OBS had not saved.", change.source)
+                await self._write(change)
+            else:
+                overruled.append(change)
+        await self._saved.update(
+            lambda saved: UnsavedChanges(changes=tuple(old for old in saved.changes if old not in overruled))
+        )
+
+    async def _write(self, change: Change) -> None:
+        if isinstance(change.wanted, int):
+            await write_delay(self.obs, change.source, change.wanted)
+        else:
+            await write_noise(self.obs, change.source, change.wanted)
+
+    def _on_event(self, name: str, _data: object) -> None:
+        self._quit_cleanly |= name == "ExitStarted"
