@@ -1,0 +1,32 @@
+"""Puts routers behind the guard."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, FastAPI
+
+from studio.api import actions, live, pages, setup
+from studio.api.guard import Guard
+from studio.api.openapi import describe
+from studio.api.phones.pairing import Pairing
+from studio.api.problems import answer_errors
+from studio.core.desk import Desk
+
+
+def assemble(desk: Desk, pairing: Pairing, routers: Sequence[APIRouter]) -> FastAPI:
+    """Call it last, when the desk has all its slices, actions and feeds."""
+    state = live.state_model(desk)
+    own = [actions.routes(desk.catalogue), live.routes(desk, pairing, state), setup.routes(desk.documents)]
+    routes = [route for router in (*own, *routers, pages.routes()) for route in router.routes]
+
+    @cache
+    def openapi() -> dict[str, Any]:
+        return describe(routes, desk.catalogue, live.message_model(desk, state))
+
+    api = FastAPI(docs_url=None, redoc_url=None, redirect_slashes=False)
+    api.router.routes.extend(routes)
+    api.openapi = openapi  # type: ignore[method-assign]
+    answer_errors(api)
+    api.add_middleware(Guard, routes=api.router.routes, pairing=pairing)
+    return api

@@ -1,0 +1,142 @@
+"""Every request and socket passes here first: where it comes from, who it is, what it may do, how big it is."""
+
+import os
+import re
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic_core import from_json
+from starlette.datastructures import Headers
+from starlette.requests import cookie_parser
+from starlette.routing import BaseRoute, Match, WebSocketRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from studio.api.peer import peer_uid
+from studio.api.phones.pairing import COOKIE, Pairing
+from studio.api.problems import problem
+from studio.core.action import DESK, Caller
+from studio.core.errors import BadInput, Conflict, Forbidden, Stranger, StudioError, TooLarge
+
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
+FORWARDING = ("forwarded", "x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "x-real-ip", "via")
+MAX_BODY_BYTES = 2**20
+LATEST_S = 3
+POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; media-src 'self' data: blob:; "
+    "style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+RESPONSE_HEADERS = [
+    (b"content-security-policy", POLICY.encode()),
+    (b"cross-origin-resource-policy", b"same-origin"),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),
+]
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, routes: Sequence[BaseRoute], pairing: Pairing) -> None:
+        self._app = app
+        self._routes = routes
+        self._pairing = pairing
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+
+        async def send_marked(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *RESPONSE_HEADERS]
+            await send(message)
+
+        headers = Headers(scope=scope)
+        try:
+            rules = self._rules(scope)
+            self._check_source(scope, headers)
+            if rules.get("x-access") != "anyone":
+                caller = scope["studio.caller"] = self._identify(scope, headers)
+                if not caller.desk and rules.get("x-access") != "phone":
+                    raise Forbidden("That can only be done at the desk.")
+            if scope["type"] == "http" and scope["method"] not in ("GET", "HEAD"):
+                receive = await _read_body(receive, headers, rules.get("x-max-bytes", MAX_BODY_BYTES))
+                _refuse_if_late(headers)
+        except StudioError as error:
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            return await problem(error.status, error.message, error.remedy)(scope, receive, send_marked)
+        return await self._app(scope, receive, send_marked)
+
+    def _rules(self, scope: Scope) -> dict[str, Any]:
+        for route in self._routes:
+            if route.matches(scope)[0] is Match.FULL:
+                if isinstance(route, WebSocketRoute):
+                    return getattr(route.endpoint, "access", {})
+                return getattr(route, "openapi_extra", None) or {}
+        return {}
+
+    def _check_source(self, scope: Scope, headers: Headers) -> None:
+        """No web page may reach studio, whether directly or by pointing its own name at this computer."""
+        host = headers.get("host", "").lower()
+        name = re.sub(r":\d+$", "", host)
+        if name not in (LOOPBACK_NAMES if _on_loopback(scope) else self._pairing.lan.names):
+            raise Forbidden("studio does not answer to that host name.", "Use the address that studio printed.")
+        scheme = "https" if scope["scheme"] in ("https", "wss") else "http"
+        from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        opens_a_page = (
+            scope.get("method") == "GET"
+            and (headers.get("sec-fetch-mode"), headers.get("sec-fetch-dest")) == ("navigate", "document")
+            and not scope["path"].startswith("/api/")
+        )
+        if headers.get("origin", f"{scheme}://{host}") != f"{scheme}://{host}" or (from_elsewhere and not opens_a_page):
+            raise Forbidden("studio does not take requests from other web pages.")
+
+    def _identify(self, scope: Scope, headers: Headers) -> Caller:
+        direct = _on_loopback(scope) and not any(name in headers for name in FORWARDING)
+        if direct and scope["client"] and peer_uid(scope["client"], scope["server"]) == os.geteuid():
+            return DESK
+        if phone := self._pairing.recognise(cookie_parser(headers.get("cookie", "")).get(COOKIE)):
+            return Caller(desk=False, device=phone.id)
+        raise Stranger("This device is not paired with studio.", "Run `studio pair` at the desk.")
+
+
+def _on_loopback(scope: Scope) -> bool:
+    return scope["server"][0] in ("127.0.0.1", "::1")
+
+
+def _refuse_if_late(headers: Headers) -> None:
+    """After a Wi-Fi drop, TCP delivers what was pressed during it. The panel stamps presses with our clock."""
+    sent_ms = headers.get("studio-sent-at-ms", "")
+    if re.fullmatch(r"[0-9]{1,15}", sent_ms) and time.time() - int(sent_ms) / 1000 > LATEST_S:
+        raise Conflict("That press arrived late, so nothing was done.", "Press again.")
+
+
+async def _read_body(receive: Receive, headers: Headers, limit: int) -> Receive:
+    too_large = TooLarge(f"That is larger than the limit of {limit / 2**20:g} MB.")
+    if int(headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise BadInput("The request was cut short.")
+        body += message["body"]
+        if len(body) > limit:
+            raise too_large
+        if not message.get("more_body"):
+            break
+    if body and "json" in headers.get("content-type", ""):
+        # Stricter than the parser behind it, which lets through NaN, half a surrogate pair and endless nesting.
+        parse_json(bytes(body))
+    unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay
+
+
+def parse_json(body: bytes) -> Any:
+    try:
+        return from_json(body.removeprefix(b"\xef\xbb\xbf"), allow_inf_nan=False)
+    except ValueError as error:
+        raise BadInput(f"The body is not JSON: {error}.") from None

@@ -1,0 +1,67 @@
+"""The one place where it is all put together."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from fastapi import FastAPI
+
+from studio import __version__, preflight
+from studio.api import checks, keys, phones
+from studio.api.assembly import assemble
+from studio.api.phones.routes import routes as phone_routes
+from studio.core.config import Config
+from studio.core.desk import Desk
+from studio.core.key import step
+from studio.core.model import Model
+from studio.deck.deck import Deck
+from studio.deck.holds import Holds
+from studio.deck.presses import Presses
+from studio.devices import audio, obs
+from studio.preflight.runner import Preflight
+from studio.wiring import Parts, cameras, prompter, recording, sound
+
+
+class ServiceState(Model):
+    version: str
+    practice: bool
+    """This is the practice studio, and not the user's desk."""
+
+
+@dataclass(frozen=True)
+class Studio:
+    desk: Desk
+    preflight: Preflight
+    api: FastAPI
+
+
+def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> Studio:
+    """Reads the saved documents, and touches nothing else until `desk.running()`."""
+    desk = Desk(config, folder)
+    desk.store.add("service", ServiceState(version=__version__, practice="STUDIO_PRACTICE" in os.environ))
+    pairing = phones.attach(desk)
+    parts = Parts(
+        desk=desk,
+        audio=audio.attach(desk),
+        obs=obs.attach(desk),
+        press_key=lambda key, caller: presses.press(key, caller),
+        may_see=pairing.may_see,
+    )
+    for area in (sound, cameras, prompter, recording):
+        area.wire(parts)
+    checker = preflight.attach(desk, config_warnings)
+
+    deck = Deck(desk)
+    presses = Presses(deck, desk.catalogue)
+    holds = Holds(presses, silence=step("mic.set_mute", muted=True))
+    desk.keepers += [deck.keep, holds.keep]
+
+    routers = [
+        keys.press_routes(presses, holds),
+        keys.editing_routes(deck),
+        checks.routes(checker),
+        phone_routes(pairing),
+    ]
+    api = pairing.lan.api = assemble(desk, pairing, [*routers, *parts.routers])
+    return Studio(desk, checker, api)

@@ -1,0 +1,60 @@
+"""Talks to the running service. A bare socket, because importing `http.client` would double a command's time."""
+
+from __future__ import annotations
+
+import json
+import socket
+
+from studio.cli.failure import Failure, NotRunning
+from studio.core.config_file import DEFAULT_PORT, port_from_environment, read_config
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# Beyond the longest action, and the waits of a long key.
+TIMEOUT_S = 120
+
+
+def service_port() -> int:
+    if port := port_from_environment():
+        return port
+    server = read_config()[0].get("server")
+    configured = server.get("port", DEFAULT_PORT) if isinstance(server, dict) else DEFAULT_PORT
+    if type(configured) is int and 0 < configured < 65536:
+        return configured
+
+    from studio.core.config import load_config
+
+    return load_config()[0].server.port
+
+
+def segment(text: str) -> str:
+    """Text as one part of a URL's path."""
+    data = text.encode(errors="replace")
+    return "".join(chr(byte) if bytes([byte]).isalnum() or byte in b"._-" else f"%{byte:02X}" for byte in data)
+
+
+def ask(method: str, path: str, body: object = None) -> Any:
+    port = service_port()
+    content = b"" if body is None else json.dumps(body).encode()
+    head = f"{method} {path} HTTP/1.0\r\nHost: 127.0.0.1:{port}\r\nContent-Type: application/json\r\n"
+    try:
+        with socket.socket() as connection:
+            connection.settimeout(TIMEOUT_S)
+            connection.connect(("127.0.0.1", port))
+            connection.sendall(f"{head}Content-Length: {len(content)}\r\n\r\n".encode() + content)
+            reply = b"".join(iter(lambda: connection.recv(65536), b""))
+    except ConnectionRefusedError:
+        raise NotRunning(port) from None
+    except OSError as error:
+        raise Failure(f"The service did not answer ({error}). It may still do what was asked.", 2) from None
+    if not reply:
+        raise Failure("The service stopped before it answered. It may have done what was asked.", 2)
+    try:
+        status, answer = int(reply.split(b" ", 2)[1]), json.loads(reply.partition(b"\r\n\r\n")[2])
+        if status < 300:
+            return answer
+        raise Failure(" ".join(filter(None, (answer["detail"], answer["remedy"]))))
+    except (ValueError, LookupError, TypeError):
+        raise Failure(f"What answers on port {port} is not studio.", 2) from None

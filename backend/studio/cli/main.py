@@ -1,0 +1,60 @@
+"""The `studio` command. Each command's module is imported only when it runs, so that the quick ones stay quick."""
+
+import importlib
+import os
+import sys
+
+from studio import __version__
+from studio.cli.failure import Failure
+from studio.core.config_file import ConfigError
+
+COMMANDS = {
+    "serve": "run the service and its panel",
+    "check": "say whether the desk is ready for a call",
+    "do": "run an action",
+    "press": "press a key of the deck",
+    "actions": "list what can be done",
+    "status": "show what is so",
+    "pair": "show a QR code that pairs a phone",
+    "script": "import and print teleprompter scripts",
+    "sync": "measure the offset between picture and sound",
+    "finish": "turn a recording into a levelled MP4",
+}
+
+
+def usage() -> str:
+    listed = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
+    return f"usage: studio COMMAND [--help] ...\n\nThe control room for your A/V desk.\n\n{listed}"
+
+
+def run(arguments: list[str]) -> int:
+    name = arguments[0] if arguments else "--help"
+    if name in ("-h", "--help", "help", "--version"):
+        print(f"studio {__version__}" if name == "--version" else usage())
+        return 0
+    if name not in COMMANDS:
+        raise Failure(f"There is no command “{name}”. The commands are: {', '.join(COMMANDS)}.", exit_code=2)
+
+    import argparse
+
+    command = importlib.import_module(f"studio.cli.{name}")
+    parser = argparse.ArgumentParser(prog=f"studio {name}", description=command.__doc__, allow_abbrev=False)
+    command.define(parser)
+    return int(command.run(parser.parse_args(arguments[1:])) or 0)
+
+
+def main() -> None:
+    try:
+        code = run(sys.argv[1:])
+        sys.stdout.flush()
+    except (Failure, ConfigError) as failure:
+        from studio.cli.terminal import plain
+
+        print(f"studio: {plain(str(failure))}", file=sys.stderr)
+        code = failure.exit_code if isinstance(failure, Failure) else 2
+    except KeyboardInterrupt:
+        code = 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        code = 141
+    sys.exit(code)

@@ -1,0 +1,13 @@
+"""Press a key of the deck. Bind this to a shortcut in your desktop's keyboard settings."""
+
+import argparse
+
+from studio.cli.client import ask, segment
+
+
+def define(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("key", metavar="KEY", help="its id, as `studio status` and the deck's editor show it")
+
+
+def run(options: argparse.Namespace) -> None:
+    ask("POST", f"/api/keys/{segment(options.key)}/press")

@@ -1,0 +1,161 @@
+"""Owns the saved deck, and publishes it with every key's face."""
+
+import asyncio
+import logging
+from collections.abc import Collection, Mapping
+
+from studio.core.desk import Desk
+from studio.core.errors import BadInput, Conflict, StudioError
+from studio.core.key import Behaviour, Preset
+from studio.core.model import Model
+from studio.deck.faces import Face, FacesState, Wired, broken_face
+from studio.deck.layout import Key, Layout, SavedDeck
+from studio.deck.renames import Rename
+from studio.deck.starter import absent, fill, purpose
+
+log = logging.getLogger(__name__)
+FIRST_FILL_WAIT_S = 3
+# Keeps the search for new presets off the path of a press.
+FILL_DELAY_S = 0.05
+
+
+class DeckState(Model):
+    layout: Layout = Layout()
+    revision: str = ""
+    edited: bool = False
+    offers: tuple[Preset, ...] = ()
+    """New things that would have gone on the starter deck."""
+
+
+class Deck:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._saved = desk.documents.open("deck", SavedDeck(), portable=True)
+        self.state = desk.store.add("deck", DeckState())
+        self.faces = desk.store.add("faces", FacesState())
+        self._wired: dict[str, Wired | Face] = {}
+        self._renames: list[Rename] = []
+        self._changed = asyncio.Event()
+        self._saved.watch(self._publish)
+        desk.store.watch(self._on_change)
+        desk.renames.add(self._on_rename)
+        self._publish()
+
+    @property
+    def layout(self) -> Layout:
+        return self._saved.value.layout
+
+    def wire(self, key: Behaviour) -> Wired:
+        return Wired.of(key, self._desk.catalogue)
+
+    def presets(self) -> list[Preset]:
+        return [preset for offer in self._desk.presets for preset in offer()]
+
+    def face_of(self, key: Behaviour) -> Face:
+        wired = self._try_wire(key)
+        return wired.face() if isinstance(wired, Wired) else wired
+
+    async def save(self, layout: Layout, revision: str) -> DeckState:
+        for key in layout.keys:
+            if key not in self.layout.keys:
+                self._validate(key)
+
+        def edit(saved: SavedDeck) -> SavedDeck:
+            if revision != saved.layout.revision:
+                raise Conflict("The deck was changed elsewhere, so this edit was not saved.", "Make it again.")
+            offered = absent(saved.layout, self.presets())
+            removed = [preset.id for preset in absent(layout, self.presets()) if preset not in offered]
+            return SavedDeck(layout=layout, edited=True, declined=tuple(dict.fromkeys([*saved.declined, *removed])))
+
+        await self._saved.update(edit)
+        return self.state.value
+
+    async def answer_offers(self, *, accept: bool) -> DeckState:
+        def answer(saved: SavedDeck) -> SavedDeck:
+            offers = self._offers(saved)
+            if accept:
+                return saved.but(layout=fill(saved.layout, offers))
+            return saved.but(declined=(*saved.declined, *(preset.id for preset in offers)))
+
+        await self._saved.update(answer)
+        return self.state.value
+
+    async def reset(self) -> DeckState:
+        await self._saved.update(lambda _: SavedDeck(layout=fill(Layout(), absent(Layout(), self.presets()))))
+        return self.state.value
+
+    async def keep(self) -> None:
+        """Follow renames, and add or offer what is new."""
+        await self._desk.settle(FIRST_FILL_WAIT_S)
+        complained = False
+        while True:
+            self._changed.clear()
+            try:
+                await self._saved.update(self._brought_up_to_date)
+                complained = False
+            except StudioError as error:
+                if not complained:
+                    log.warning("The deck cannot follow changes. %s", error)
+                complained = True
+            self.state.update(offers=self._offers(self._saved.value))
+            await self._changed.wait()
+            if not self._renames:
+                await asyncio.sleep(FILL_DELAY_S)
+
+    def _brought_up_to_date(self, saved: SavedDeck) -> SavedDeck:
+        layout = saved.layout
+        while self._renames:
+            layout = layout.but(keys=tuple(map(self._renames.pop(0).key, layout.keys)))
+        if saved.edited:
+            return saved.but(layout=layout)
+        # OBS's events come in no fixed order, so a new name may have got a key before its rename was heard of.
+        first = {purpose(key): key.id for key in reversed(layout.keys)}
+        layout = layout.but(keys=tuple(key for key in layout.keys if key.id in first.values()))
+        if new := absent(layout, self.presets()):
+            wired = {key.id: self._try_wire(key) for key in layout.keys}
+            spare = [key_id for key_id, one in wired.items() if isinstance(one, Wired) and one.target_is_gone]
+            layout = fill(layout, new, spare)
+        return saved.but(layout=layout)
+
+    def _offers(self, saved: SavedDeck) -> tuple[Preset, ...]:
+        new = absent(saved.layout, self.presets()) if saved.edited else []
+        return tuple(preset for preset in new if preset.id not in saved.declined)
+
+    def _validate(self, key: Key) -> None:
+        try:
+            self.wire(key)
+            if key.fader:
+                step = key.steps[0]
+                for end in (key.fader.min, key.fader.max):
+                    self._desk.catalogue.bind(step.but(params=step.params | {key.fader.param: end}))
+        except StudioError as error:
+            raise BadInput(f"The key {key.id}: {error.message}", error.remedy) from None
+
+    def _try_wire(self, key: Behaviour) -> Wired | Face:
+        try:
+            return self.wire(key)
+        except StudioError as error:
+            return broken_face(key, error)
+
+    def _publish(self) -> None:
+        saved = self._saved.value
+        self._wired = {key.id: self._try_wire(key) for key in saved.layout.keys}
+        self._draw()
+        layout = saved.layout
+        self.state.set(
+            DeckState(layout=layout, revision=layout.revision, edited=saved.edited, offers=self._offers(saved))
+        )
+        self._changed.set()
+
+    def _draw(self) -> None:
+        faces = {key: one.face() if isinstance(one, Wired) else one for key, one in self._wired.items()}
+        self.faces.update(faces=faces)
+
+    def _on_change(self, name: str) -> None:
+        if name not in ("deck", "faces"):
+            self._draw()
+            self._changed.set()
+
+    def _on_rename(self, lists: Collection[str], old: str, new: str, within: Mapping[str, str]) -> None:
+        self._renames.append(Rename(self._desk.catalogue.params_choosing_from(lists), old, new, within))
+        self._changed.set()

@@ -1,0 +1,116 @@
+"""Momentary keys. A hold is a short lease, so one whose holder vanishes ends, and it ends muted."""
+
+import asyncio
+import contextlib
+import logging
+import secrets
+from dataclasses import dataclass, field
+
+from studio.core.action import Caller
+from studio.core.errors import Conflict, StudioError, TimedOut, Unavailable
+from studio.core.key import Step
+from studio.deck.layout import Key
+from studio.deck.presses import Presses
+
+log = logging.getLogger(__name__)
+LEASE_S = 1.5
+KEEP_TRYING_S = 60
+
+
+@dataclass
+class _Hold:
+    key: Key
+    caller: Caller
+    was_lit: bool
+    lease: str = field(default_factory=lambda: secrets.token_hex(8))
+    renewed: asyncio.Event = field(default_factory=asyncio.Event)
+    busy: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Holds:
+    def __init__(self, presses: Presses, silence: Step) -> None:
+        """`silence` is the last resort for a key that opened the mic and has no step that closes it."""
+        self._presses = presses
+        self._silence = silence
+        self._held: dict[str, _Hold] = {}
+        self._watchers: set[asyncio.Task[None]] = set()
+
+    async def down(self, key_id: str, caller: Caller) -> str:
+        key = self._presses.deck.layout.key(key_id)
+        if key.kind != "momentary":
+            raise Conflict(f"The key {key.id} is not a momentary key.")
+        self._presses.authorise((*key.steps, *key.off_steps), caller)
+        if key.id in self._held:
+            raise Conflict("That key is already being held.")
+        hold = self._held[key.id] = _Hold(key, caller, self._presses.deck.wire(key).look().active)
+        watcher = asyncio.create_task(self._watch(hold))
+        self._watchers.add(watcher)
+        watcher.add_done_callback(self._watchers.discard)
+        async with hold.busy:
+            await self._presses.run(key.steps, caller)
+        return hold.lease
+
+    def renew(self, key_id: str, lease: str, caller: Caller) -> str:
+        """Never starts a hold: a renewal that arrives late must not open the mic again."""
+        self._find(key_id, lease, caller).renewed.set()
+        return lease
+
+    async def up(self, key_id: str, lease: str | None, caller: Caller) -> None:
+        hold = self._find(key_id, lease, caller)
+        async with hold.busy:
+            self._find(key_id, hold.lease, caller)
+            # A cough while muted leaves the mic muted. If this fails, the lease runs out and closes it.
+            steps = self._presses.release_steps(hold.key.off_steps, may_unmute=not hold.was_lit)
+            await self._presses.run(steps, caller)
+            del self._held[key_id]
+        hold.renewed.set()
+
+    async def keep(self) -> None:
+        """Let go of everything when the service stops."""
+        try:
+            await asyncio.Event().wait()
+        finally:
+            for watcher in list(self._watchers):
+                watcher.cancel()
+            for hold in list(self._held.values()):
+                await self._lapse(hold, patience_s=0)
+
+    def _find(self, key_id: str, lease: str | None, caller: Caller) -> _Hold:
+        hold = self._held.get(key_id)
+        if hold is None or hold.caller != caller or lease not in (None, hold.lease):
+            raise Conflict("That hold has already ended.", "If it involved the mic, the mic was left muted.")
+        return hold
+
+    async def _watch(self, hold: _Hold) -> None:
+        with contextlib.suppress(TimeoutError):
+            while True:
+                async with hold.busy:
+                    if self._held.get(hold.key.id) is not hold:
+                        return
+                await asyncio.wait_for(hold.renewed.wait(), LEASE_S)
+                hold.renewed.clear()
+        async with hold.busy:
+            if self._held.get(hold.key.id) is hold:
+                await self._lapse(hold, KEEP_TRYING_S)
+
+    async def _lapse(self, hold: _Hold, patience_s: float) -> None:
+        del self._held[hold.key.id]
+        catalogue = self._presses.catalogue
+        steps = self._presses.release_steps(hold.key.off_steps, may_unmute=False)
+        opened = {step.action for step in hold.key.steps if catalogue.bind(step).unmutes}
+        if opened - {step.action for step in steps}:
+            steps += (self._silence,)
+        deadline = asyncio.get_running_loop().time() + patience_s
+        for step in steps:
+            closes = step.action in opened or step is self._silence
+            while True:
+                try:
+                    await catalogue.run(step, hold.caller)
+                    break
+                except StudioError as error:
+                    # A device that is away would come back with the mic open.
+                    away = isinstance(error, Unavailable | TimedOut)
+                    if not (closes and away) or asyncio.get_running_loop().time() > deadline:
+                        log.warning("Could not release the key %s. %s", hold.key.id, error)
+                        break
+                    await asyncio.sleep(0.1)

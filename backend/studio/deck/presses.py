@@ -1,0 +1,82 @@
+"""Runs a key: its steps in order, each authorised as the caller, stopping at the first failure."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Sequence
+
+from studio.core.action import Caller
+from studio.core.catalogue import Catalogue
+from studio.core.errors import BadInput, Conflict, Forbidden, StudioError
+from studio.core.key import Step
+from studio.deck.deck import Deck
+
+
+class Presses:
+    def __init__(self, deck: Deck, catalogue: Catalogue) -> None:
+        self.deck = deck
+        self.catalogue = catalogue
+        self._running: set[str] = set()
+        self._fading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._newest_move: dict[str, object] = {}
+
+    async def press(self, key_id: str, caller: Caller, *, lit: bool | None = None) -> None:
+        """`lit` is what the presser saw. If a toggle has changed since, the press would do the opposite."""
+        key = self.deck.layout.key(key_id)
+        if key.kind == "fader":
+            raise Conflict(f"The key {key.id} is a fader, which takes a value and not a press.")
+        wired = self.deck.wire(key)
+        if not caller.person and key.hold != "never":
+            raise Forbidden("A hold-to-confirm key needs a person.")
+        self.authorise((*key.steps, *key.off_steps), Caller(desk=caller.desk))
+        active = wired.look().active
+        steps = key.steps
+        if key.kind == "toggle":
+            if lit is not None and lit != active:
+                raise Conflict("The key changed just as you pressed it, so nothing was done.")
+            steps = key.off_steps if active else key.steps
+        elif key.kind == "momentary":
+            steps += self.release_steps(key.off_steps, may_unmute=not active)
+        self.authorise(steps, caller)
+        if len(steps) == 1 and not steps[0].wait_ms:
+            return await self.run(steps, caller)
+        if key.id in self._running:
+            raise Conflict("That key's steps are still running.")
+        self._running.add(key.id)
+        try:
+            return await self.run(steps, caller)
+        finally:
+            self._running.discard(key.id)
+
+    async def move(self, key_id: str, value: float, caller: Caller) -> None:
+        """Set a fader. Of the moves that arrive during a write, only the last is made."""
+        key = self.deck.layout.key(key_id)
+        if key.fader is None:
+            raise Conflict(f"The key {key.id} is not a fader.")
+        if not key.fader.min <= value <= key.fader.max:
+            raise BadInput(f"The fader {key.id} runs from {key.fader.min:g} to {key.fader.max:g}.")
+        step = key.steps[0].but(params=key.steps[0].params | {key.fader.param: value})
+        self.authorise([step], caller)
+        mine = self._newest_move[key.id] = object()
+        async with self._fading[key.id]:
+            if self._newest_move[key.id] is mine:
+                await self.catalogue.run(step, caller)
+
+    def release_steps(self, steps: Sequence[Step], *, may_unmute: bool) -> tuple[Step, ...]:
+        return tuple(step for step in steps if may_unmute or not self.catalogue.bind(step).unmutes)
+
+    def authorise(self, steps: Sequence[Step], caller: Caller) -> None:
+        """Before the first step, so that a list is never left half done for want of permission."""
+        for step in steps:
+            self.catalogue.bind(step).authorise(caller)
+
+    async def run(self, steps: Sequence[Step], caller: Caller) -> None:
+        for number, step in enumerate(steps, 1):
+            if step.wait_ms:
+                await asyncio.sleep(step.wait_ms / 1000)
+            try:
+                await self.catalogue.run(step, caller)
+            except StudioError as error:
+                if len(steps) == 1:
+                    raise
+                title = self.catalogue.find(step.action).title
+                raise type(error)(f"Step {number} of {len(steps)} ({title}): {error.message}", error.remedy) from None

@@ -1,0 +1,32 @@
+"""Keys follow what they name when it is renamed."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from studio.core.key import Call
+from studio.deck.layout import Key
+
+C = TypeVar("C", bound=Call)
+
+
+@dataclass(frozen=True)
+class Rename:
+    params: Mapping[str, Collection[str]]
+    """For each action, its parameters that name such a thing."""
+    old: str
+    new: str
+    within: Mapping[str, str]
+
+    def key(self, key: Key) -> Key:
+        return key.but(
+            steps=tuple(map(self._call, key.steps)),
+            off_steps=tuple(map(self._call, key.off_steps)),
+            feedback=key.feedback and self._call(key.feedback),
+        )
+
+    def _call(self, call: C) -> C:
+        if any(call.params.get(name) != value for name, value in self.within.items()):
+            return call
+        names = [name for name in self.params.get(call.action, ()) if call.params.get(name) == self.old]
+        return call.but(params=call.params | dict.fromkeys(names, self.new))

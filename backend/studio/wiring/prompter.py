@@ -1,0 +1,5 @@
+from studio.wiring import Parts
+
+
+def wire(parts: Parts) -> None:
+    pass
