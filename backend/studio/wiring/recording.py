@@ -1,5 +1,6 @@
+from studio.routines.takes import enable_pause
 from studio.wiring import Parts
 
 
 def wire(parts: Parts) -> None:
-    pass
+    parts.desk.catalogue.add(parts.obs, enable_pause.actions)

@@ -1,0 +1,1 @@
+"""Takes: recording, prompter and markers as one."""
