@@ -1,0 +1,78 @@
+"""Bytes to text, however an editor saved them."""
+
+import codecs
+import re
+import unicodedata
+
+from studio.core.errors import BadInput, TooLarge
+
+MAX_CHARACTERS = 500_000
+# UTF-32's mark begins with UTF-16's.
+MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+SAVE_AGAIN = "Save it as UTF-8 text, and try again."
+
+
+def refuse_if_long(text: str) -> str:
+    if len(text) > MAX_CHARACTERS:
+        raise TooLarge(f"A script can have at most {MAX_CHARACTERS:,} characters.", "Split it in parts.")
+    return text
+
+
+def tidy(text: str) -> str:
+    """One line ending, one form of each accent, and nothing that could drive a terminal."""
+    text = re.sub("\r{0,2}\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text)
+    return unicodedata.normalize("NFC", CONTROLS.sub("", text).replace("\ufeff", ""))
+
+
+def decode(content: bytes, declared: str | None = None) -> str:
+    """`declared` is believed only where the bytes are not UTF-8."""
+    encoding = next((name for mark, name in MARKS if content.startswith(mark)), None) or _unmarked_utf16(content)
+    try:
+        text = content.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding or content.startswith(codecs.BOM_UTF8):
+            raise BadInput(f"The text is damaged at byte {error.start}.", SAVE_AGAIN) from None
+        text = _legacy(content, declared, error.start)
+    sample = text[:8192].rstrip("\0\x1a")
+    if "\0" in sample or len(CONTROLS.findall(sample)) > max(4, len(sample) // 20):
+        raise BadInput("That is not a script: it holds binary data, not text.")
+    return tidy(text)
+
+
+def _unmarked_utf16(content: bytes) -> str | None:
+    """Spaces and line ends have a zero byte, always on the same side."""
+    sample = content[:4096].rstrip(b"\0")
+    even, odd = sample[::2].count(0), sample[1::2].count(0)
+    if len(content) % 2 or max(even, odd) < max(1, len(sample) // 40) or min(even, odd) * 10 > max(even, odd):
+        return None
+    return "utf-16-le" if odd > even else "utf-16-be"
+
+
+def _legacy(content: bytes, declared: str | None, first_bad: int) -> str:
+    sample = content[:65536]
+    if b"\0" in sample:
+        return sample.decode("latin-1")
+    if declared:
+        try:
+            # As in browsers, Latin-1 means its Windows superset.
+            return content.decode("cp1252" if codecs.lookup(declared).name in ("iso8859-1", "ascii") else declared)
+        except (LookupError, ValueError):
+            pass
+    as_utf8 = sample.decode(errors="replace")
+    if len(re.findall("[^\x00-\x7f\ufffd]", as_utf8)) > as_utf8.count("\ufffd"):
+        line = content.count(b"\n", 0, first_bad) + 1
+        raise BadInput(f"The text is UTF-8, but line {line} is not.", SAVE_AGAIN)
+    # Western text has its accents one or two at a time. Other legacy encodings cannot be told apart safely.
+    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", sample)))
+    try:
+        if in_runs * 10 < len(sample):
+            return content.decode("cp1252")
+    except UnicodeDecodeError:
+        pass
+    raise BadInput("That is not text in UTF-8, UTF-16 or Windows-1252.", SAVE_AGAIN)

@@ -1,0 +1,57 @@
+"""A script as it is read out. Every position is a count of spoken words, so it means the same on any screen."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+CueKind = Literal["pause", "scene", "key"]
+
+
+class Run(NamedTuple):
+    text: str
+    kind: Literal["spoken", "note", "cue", "bullet"] = "spoken"
+    bold: bool = False
+    italic: bool = False
+
+
+class Block(NamedTuple):
+    kind: Literal["heading", "paragraph", "line"]
+    """A `line` carries on the paragraph before it."""
+    start: int
+    runs: tuple[Run, ...]
+    offsets: tuple[int, ...]
+    """Where each spoken word begins in the runs' joined text, in UTF-16 units, as a browser counts."""
+
+
+class Section(NamedTuple):
+    title: str
+    start: int
+    end: int
+
+
+class Mark(NamedTuple):
+    """Something that happens when the reading line has passed `at` words."""
+
+    at: int
+    kind: CueKind | Literal["section", "end"]
+    target: str = ""
+
+
+@dataclass(frozen=True)
+class Script:
+    title: str | None = None
+    """The opening heading, if it stands above all the others."""
+    blocks: tuple[Block, ...] = ()
+    words: tuple[str, ...] = ()
+    sections: tuple[Section, ...] = ()
+    """They cover every word, and none is empty."""
+    marks: tuple[Mark, ...] = (Mark(0, "end"),)
+    spoken: str = ""
+
+    def section_at(self, word: float) -> int:
+        return max(0, bisect_right(self.sections, word, key=lambda section: section.start) - 1)
+
+    def starts(self, unit: Literal["paragraph", "section"]) -> list[int]:
+        if unit == "section":
+            return [section.start for section in self.sections]
+        return sorted({block.start for block in self.blocks if block.kind == "paragraph"})

@@ -1,0 +1,123 @@
+"""Keeps the playback on the newest text of its script, and its place and settings on disk."""
+
+import asyncio
+import contextlib
+import logging
+
+from studio.core.documents import Document
+from studio.core.errors import NotFound, StudioError
+from studio.prompter.anchor import anchor_at, find
+from studio.prompter.library import Library
+from studio.prompter.model import Bookmark, PrompterWishes
+from studio.prompter.playback import Playback
+from studio.prompter.script import Script
+
+log = logging.getLogger(__name__)
+SAVE_EVERY_S = 1
+# Some editors take the file away for a moment as they save.
+GONE_AFTER_S = 1
+
+
+class Prompter:
+    def __init__(
+        self, playback: Playback, library: Library, wishes: Document[PrompterWishes], bookmark: Document[Bookmark]
+    ) -> None:
+        self.playback = playback
+        self.library = library
+        self.wishes = wishes
+        self._bookmark = bookmark
+        self._loading = asyncio.Lock()
+        self._applied: PrompterWishes | None = None
+        self._apply_wishes()
+        wishes.watch(self._apply_wishes)
+
+    async def load(self, script_id: str) -> None:
+        async with self._loading:
+            await self._load(script_id)
+
+    def unload(self) -> None:
+        self.playback.load(None, None, None, Script())
+
+    async def wish(self, **changes: object) -> None:
+        await self.wishes.update(lambda wishes: wishes.but(**changes))
+
+    async def keep_script(self) -> None:
+        await self._restore()
+        while True:
+            shelved = self.library.state.value
+            if not await self._catch_up(patient=True):
+                await asyncio.sleep(GONE_AFTER_S)
+                await self._catch_up(patient=False)
+            await self.library.state.changed_from(shelved)
+
+    async def keep_place(self) -> None:
+        await self.library.scanned.wait()
+        seen = self.playback.state.value
+        try:
+            while True:
+                if not self.playback.playing:
+                    await self.playback.state.changed_from(seen)
+                seen = self.playback.state.value
+                await self._save()
+                await asyncio.sleep(SAVE_EVERY_S)
+        finally:
+            if self.playback.playing or seen is not self.playback.state.value:
+                await self._save()
+
+    def _apply_wishes(self) -> None:
+        """Only what has changed, since a target duration overrules the wished speed."""
+        before, self._applied = dict(self._applied or {}), self.wishes.value
+        self.playback.tune(**{name: value for name, value in self._applied if before.get(name) != value})
+
+    async def _load(self, script_id: str) -> None:
+        opened = await self.library.open(script_id)
+        another = script_id != self.playback.state.value.script
+        self.playback.load(script_id, opened.summary.title, opened.summary.revision, opened.script)
+        if another:
+            self.playback.tune(wpm=self.wishes.value.wpm)
+
+    async def _restore(self) -> None:
+        saved = self._bookmark.value
+        async with self._loading:
+            if saved.script and self.playback.state.value.script is None:
+                with contextlib.suppress(StudioError):
+                    await self._load(saved.script)
+                    word = find(saved.anchor, self.playback.script.words)
+                    self.playback.restore(word, saved.elapsed_s, set(saved.fired))
+                    if saved.target_s:
+                        self.playback.fit(saved.target_s)
+        await self.library.scanned.wait()
+
+    async def _catch_up(self, *, patient: bool) -> bool:
+        """False if the file is empty or away, and may be in the middle of a save."""
+        async with self._loading:
+            state = self.playback.state.value
+            shelved = {summary.id: summary.revision for summary in self.library.state.value.scripts}
+            if state.script is None or shelved.get(state.script) == state.revision:
+                return True
+            try:
+                if patient and not (await self.library.open(state.script)).script.words:
+                    return False
+                await self._load(state.script)
+            except NotFound:
+                # A speaker in mid-sentence keeps the text.
+                if patient or self.playback.playing:
+                    return False
+                self.unload()
+            except StudioError:
+                pass  # The last readable text stays, and the library says what is wrong.
+            return True
+
+    async def _save(self) -> None:
+        playback, state = self.playback, self.playback.state.value
+        place = Bookmark(
+            script=state.script,
+            anchor=anchor_at(playback.script.words, playback.position),
+            target_s=state.target_s,
+            elapsed_s=playback.elapsed_s,
+            fired=tuple(sorted(playback.fired)),
+        )
+        try:
+            await self._bookmark.update(lambda _: place)
+        except StudioError as error:
+            log.warning("The reading position was not saved. %s", error.message)
