@@ -58,6 +58,7 @@ After=systemd-udevd.service dbus.service
 [Service]
 ExecStart=/vm/job
 """
+DIES_WITH_PARENT = ("setpriv", "--pdeathsig", "KILL")
 KEPT_AT_BOOT = ("systemd-udevd.service", "systemd-journald.service")
 
 
@@ -81,20 +82,21 @@ def run(
         out = (out or job / "out").resolve()
         out.mkdir(parents=True, exist_ok=True)
         _pack_initramfs(job, linux, command, env, bare)
-        try:
-            with (job / "log").open("w") as log:
-                ended = subprocess.run(
-                    _qemu(job, linux, out),
-                    stdin=subprocess.DEVNULL,
-                    stdout=log if capture else None,
-                    stderr=subprocess.PIPE,
-                    text=True,
-                    timeout=timeout_s,
-                )
-            trouble = f"The guest gave no exit status. {ended.stderr}"
-        except subprocess.TimeoutExpired:
-            trouble = f"The guest took more than {timeout_s:g} s."
-        output, status, console = (_read(job / file) for file in ("log", "status", "console"))
+        qemu = ["timeout", "--foreground", str(timeout_s), *DIES_WITH_PARENT, *_qemu(job, linux, out)]
+        output = ""
+        with subprocess.Popen(
+            [*DIES_WITH_PARENT, *qemu], stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True, errors="replace"
+        ) as guest:
+            try:
+                for line in guest.stdout or ():
+                    output += line
+                    if not capture:
+                        print(line, end="", flush=True)
+            except BaseException:
+                guest.kill()
+                raise
+        trouble = f"The guest took over {timeout_s:g} s." if guest.returncode == 124 else "The guest gave no status."
+        status, console = _read(job / "status"), _read(job / "console")
         if not status.strip().isdigit():
             raise NoResult(f"{trouble}\n{output[-6000:]}\nIts console ended with:\n{console[-2000:]}")
         return subprocess.CompletedProcess(command, int(status), output)
@@ -148,7 +150,7 @@ def _pack_initramfs(
 def _qemu(job: Path, linux: kernel.Kernel, out: Path) -> list[str | Path]:
     boot = "console=ttyS0 loglevel=4 panic=-1 mitigations=off cryptomgr.notests systemd.unit=job.service"
     return [
-        *("setpriv", "--pdeathsig", "KILL", "qemu-system-x86_64"),
+        "qemu-system-x86_64",
         # numpy needs the x86-64-v2 instructions.
         *("-accel", "tcg", "-cpu", "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt", "-m", "1536", "-smp", "1"),
         *("-nodefaults", "-display", "none", "-no-reboot", "-nic", "none"),
@@ -157,7 +159,7 @@ def _qemu(job: Path, linux: kernel.Kernel, out: Path) -> list[str | Path]:
         *("-virtfs", f"local,path={out},mount_tag=out,security_model=none"),
         *("-serial", f"file:{job}/console", "-serial", f"file:{job}/status"),
         *("-device", "virtio-rng-pci", "-device", "virtio-serial-pci"),
-        *("-chardev", "stdio,id=log,signal=off", "-device", "virtserialport,chardev=log"),
+        *("-chardev", "file,id=log,path=/dev/stdout", "-device", "virtserialport,chardev=log"),
     ]
 
 
