@@ -14,6 +14,7 @@ from studio.devices.audio.pulse import Pulse, connect
 
 # A frozen server sends no event.
 HEARTBEAT_S = 2
+HARDWARE_VOLUME = 0x1
 
 
 class Audio(Driver[AudioState]):
@@ -98,6 +99,7 @@ def _read_input(source: Any, server: Any) -> Input:
         muted=bool(source.mute),
         gain_db=volume_to_db(max(source.volume.values, default=0)),
         bluetooth=bluetooth,
+        ceiling_dbfs=0 if source.flags & HARDWARE_VOLUME else min(0, volume_to_db(max(source.volume.values))),
     )
 
 

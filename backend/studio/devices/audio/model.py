@@ -20,6 +20,8 @@ class Input(Model):
     muted: bool
     gain_db: float
     bluetooth: bool
+    ceiling_dbfs: float = 0
+    """Where its loudest sound ends up: below full scale if the gain is turned down in software."""
 
     @property
     def index(self) -> int:

@@ -1,0 +1,68 @@
+"""Listening to the mic for a moment, to say whether its level is right."""
+
+import contextlib
+
+from studio.core.finding import Fix, Verdict, fail, ok, skipped, warn
+from studio.devices.audio.capture import NoSamples, capture, measure
+from studio.devices.audio.driver import Audio
+from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB, Input, Level
+from studio.devices.audio.speech import READINGS_PER_S, TARGET_DBFS, Hearing, hear
+
+GLANCE_S = 1.5
+ENOUGH_SPEECH_S = 2
+
+
+async def check_level(audio: Audio) -> Verdict:
+    """Nobody was asked to speak, so a quiet room passes."""
+    mic = audio.input()
+    if mic.bluetooth:
+        return skipped("Listening to a Bluetooth mic would drop the headset to phone quality.")
+    return await _listen(mic, GLANCE_S, asked_to_speak=False)
+
+
+async def check_speech(audio: Audio, timeout_s: float = 8) -> Verdict:
+    """For when somebody has been asked to say a sentence. Ends as soon as it has heard enough of one."""
+    mic = audio.input()
+    if mic.muted:
+        return fail("The mic is muted.", "Unmute it, and say the sentence again.")
+    return await _listen(mic, timeout_s, asked_to_speak=True)
+
+
+async def _listen(mic: Input, seconds: float, *, asked_to_speak: bool) -> Verdict:
+    levels: list[Level] = []
+    try:
+        async with contextlib.aclosing(capture(mic.id)) as chunks:
+            while True:
+                levels.append(measure(await anext(chunks)))
+                hearing = hear(levels, ceiling_dbfs=mic.ceiling_dbfs)
+                if len(levels) >= seconds * READINGS_PER_S or hearing.speech_s >= ENOUGH_SPEECH_S:
+                    break
+    except NoSamples as error:
+        return fail(error.message, error.remedy)
+    if asked_to_speak and hearing.kind == "room":
+        return fail(f"“{mic.label}” heard no speech.", "Speak as you would in a call, or choose another mic.")
+    return judge_level(mic, hearing)
+
+
+def judge_level(mic: Input, hearing: Hearing) -> Verdict:
+    if hearing.kind == "silence":
+        return fail("The mic sends pure silence.", "Look for a mute button on it, or plug it in again.")
+    if hearing.kind == "clipping":
+        return warn("The mic is clipping.", "Turn its gain down, with its own knob if it has one.", _fix(mic, -6))
+    if hearing.speech_dbfs is None:
+        return ok(f"The mic hears the room ({hearing.floor_dbfs:.0f} dBFS). Speech level was not checked.")
+    if hearing.kind == "quiet":
+        message = (
+            f"Speech is too quiet: it peaks at {hearing.speech_dbfs:.0f} dBFS, and should be near {TARGET_DBFS:g}."
+        )
+        return warn(message, "Move closer, or turn the gain up.", _fix(mic, TARGET_DBFS - hearing.speech_dbfs))
+    return ok(f"Speech peaks at {hearing.speech_dbfs:.0f} dBFS.")
+
+
+def _fix(mic: Input, change_db: float) -> Fix | None:
+    gain_db = round(min(MAX_GAIN_DB, max(MIN_GAIN_DB, mic.gain_db + change_db)))
+    if gain_db == round(mic.gain_db):
+        return None
+    # A moment of sound may have been a child and not the speaker, so a person decides.
+    label = f"Set gain to {gain_db:+d} dB"
+    return Fix(label=label, action="mic.set_gain", params={"gain_db": gain_db}, automatic=False)
