@@ -83,4 +83,4 @@ $(PANEL): .venv/.runtime node_modules/.installed $(shell find frontend -type f !
 
 $(TYPES): .venv/.runtime node_modules/.installed $(shell find backend/studio -name '*.py')
 	$(BIN)/python scripts/openapi.py > .venv/openapi.json
-	$(BIN)/openapi-typescript .venv/openapi.json --root-types --root-types-no-schema-prefix --default-non-nullable=false -o $@
+	$(BIN)/openapi-typescript .venv/openapi.json --default-non-nullable=false -o $@

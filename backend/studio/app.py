@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -48,8 +48,9 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
         press_key=lambda key, caller: presses.press(key, caller),
         may_see=pairing.may_see,
     )
-    for area in (sound, cameras, prompter, recording):
-        area.wire(parts)
+    sound.wire(parts)
+    cameras.wire(parts)
+    recording.wire(replace(parts, playback=prompter.wire(parts)))
     checker = preflight.attach(desk, config_warnings)
 
     deck = Deck(desk)

@@ -24,6 +24,11 @@ class Holding(Model):
     lease: str | None = Field(default=None, max_length=40)
 
 
+class Release(Holding):
+    abandoned: bool = False
+    """The holder did not mean to let go, so no step that unmutes is run."""
+
+
 class Lease(Model):
     lease: str
     lease_ms: int = round(LEASE_S * 1000)
@@ -64,8 +69,9 @@ def press_routes(presses: Presses, holds: Holds) -> APIRouter:
         return Lease(lease=await holds.down(id, caller))
 
     @router.post("/api/keys/{id}/up", openapi_extra=PHONE)
-    async def release_key(id: str, caller: Who, holding: Holding | None = None) -> Done:
-        await holds.up(id, holding.lease if holding else None, caller)
+    async def release_key(id: str, caller: Who, release: Release | None = None) -> Done:
+        release = release or Release()
+        await holds.up(id, release.lease, caller, abandoned=release.abandoned)
         return Done()
 
     @router.post("/api/keys/{id}/move", openapi_extra=PHONE)

@@ -110,10 +110,15 @@ def routes(desk: Desk, pairing: Pairing, state: type[BaseModel]) -> APIRouter:
         """Everything that studio has observed."""
         return Response(_slices_json(desk.store, _visible(desk.store, caller)), media_type="application/json")
 
+    @router.get("/api/viewer", openapi_extra=PHONE)
+    async def get_viewer(caller: Who) -> Viewer:
+        """What the caller counts as. A stranger gets 401."""
+        return Viewer(desk=caller.desk, pictures=pairing.may_see(caller))
+
     async def live(socket: WebSocket, caller: Who) -> None:
         with pairing.present(caller) as dismissed:
             await socket.accept()
-            client = _Client(socket, desk, caller, Viewer(desk=caller.desk, pictures=pairing.may_see(caller)))
+            client = _Client(socket, desk, caller, await get_viewer(caller))
             unwatch = desk.store.watch(client.on_change)
             tasks = [asyncio.create_task(work) for work in (client.read(), client.write(), dismissed.wait())]
             try:

@@ -76,7 +76,23 @@ class Action(Generic[Owner, P]):
 
     @cached_property
     def schema(self) -> dict[str, Any]:
-        return self.params.model_json_schema()
+        """With nothing behind a `$ref`, so that it can be put anywhere."""
+        schema = self.params.model_json_schema()
+        inlined: dict[str, Any] = _inline(schema, schema.pop("$defs", {}))
+        return inlined
+
+    def takes_whole_number(self, param: str) -> bool:
+        field = self.params.model_fields.get(param)
+        return field is not None and field.annotation in (int, int | None)
+
+
+def _inline(node: Any, definitions: dict[str, Any]) -> Any:
+    if isinstance(node, list):
+        return [_inline(item, definitions) for item in node]
+    if not isinstance(node, dict):
+        return node
+    referred = definitions[node["$ref"].rpartition("/")[2]] if "$ref" in node else {}
+    return {name: _inline(value, definitions) for name, value in (referred | node).items() if name != "$ref"}
 
 
 class ActionSet(Generic[Owner]):

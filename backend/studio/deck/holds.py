@@ -55,15 +55,16 @@ class Holds:
         self._find(key_id, lease, caller).renewed.set()
         return lease
 
-    async def up(self, key_id: str, lease: str | None, caller: Caller) -> None:
+    async def up(self, key_id: str, lease: str | None, caller: Caller, *, abandoned: bool) -> None:
         hold = self._find(key_id, lease, caller)
         async with hold.busy:
             self._find(key_id, hold.lease, caller)
+            if abandoned:
+                return await self._lapse(hold, KEEP_TRYING_S)
             # A cough while muted leaves the mic muted. If this fails, the lease runs out and closes it.
             steps = self._presses.release_steps(hold.key.off_steps, may_unmute=not hold.was_lit)
             await self._presses.run(steps, caller)
             del self._held[key_id]
-        hold.renewed.set()
 
     async def keep(self) -> None:
         """Let go of everything when the service stops."""

@@ -54,6 +54,8 @@ class Presses:
             raise Conflict(f"The key {key.id} is not a fader.")
         if not key.fader.min <= value <= key.fader.max:
             raise BadInput(f"The fader {key.id} runs from {key.fader.min:g} to {key.fader.max:g}.")
+        if self.catalogue.find(key.steps[0].action).takes_whole_number(key.fader.param):
+            value = round(value)
         step = key.steps[0].but(params=key.steps[0].params | {key.fader.param: value})
         self.authorise([step], caller)
         mine = self._newest_move[key.id] = object()

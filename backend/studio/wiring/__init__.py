@@ -9,6 +9,7 @@ from studio.core.action import Caller
 from studio.core.desk import Desk
 from studio.devices.audio.driver import Audio
 from studio.devices.obs.driver import Obs
+from studio.prompter.playback import Playback
 
 
 @dataclass(frozen=True)
@@ -19,4 +20,5 @@ class Parts:
     press_key: Callable[[str, Caller], Awaitable[None]]
     may_see: Callable[[Caller], bool]
     """Whether a caller may be sent the camera's picture."""
+    playback: Playback | None = None
     routers: list[APIRouter] = field(default_factory=list)

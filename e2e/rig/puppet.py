@@ -1,0 +1,58 @@
+"""The rig, worked from another process: one JSON line in, one out. Playwright's fixtures use it."""
+
+import contextlib
+import json
+import operator
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from rig import media
+from rig.home import Home
+from rig.obs import Obs
+from rig.service import Service
+from rig.sound import SoundServer
+
+# Another loopback address stands in for the LAN. The browser knows it by a name, so it is not a secure origin.
+LAN = '[server]\nlan_address = "127.0.0.2"\nlan_name = "studio.test"\n'
+
+
+def build(desk: str, stack: contextlib.ExitStack) -> SimpleNamespace:
+    home = stack.enter_context(Home(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="studio-e2e-")))))
+    rig = SimpleNamespace(home=home, media=media, service=stack.enter_context(Service(home)))
+    ready = []
+    if desk != "bare":
+        rig.sound = stack.enter_context(SoundServer(home))
+        rig.speak = lambda: stack.enter_context(rig.sound.playing(media.voice(home.folder / "media"))) and None
+        ready.append("audio")
+    if desk in ("obs", "live"):
+        rig.obs = stack.enter_context(Obs(home))
+        rig.obs.furnish(moving=desk == "live")
+        ready.append("obs")
+    if desk == "live":
+        rig.speak()
+    rig.service.configure(LAN)
+    rig.service.start(*ready).until(lambda state: state["faces"]["faces"])
+    return rig
+
+
+def answer(rig: SimpleNamespace, asked: Any) -> Any:
+    found = operator.attrgetter(asked["name"])(rig)
+    return found(*asked["args"], **asked["kwargs"]) if callable(found) else found
+
+
+def main() -> None:
+    with contextlib.ExitStack() as stack:
+        rig = build(sys.argv[1], stack)
+        for line in sys.stdin:
+            try:
+                print(json.dumps({"value": answer(rig, json.loads(line))}, default=str), flush=True)
+            except Exception:
+                print(json.dumps({"error": traceback.format_exc()}), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,51 @@
+/** Commands, over HTTP. Nothing is ever queued or sent twice. */
+import createClient from "openapi-fetch";
+import { linkIsUp, origin, serviceNow } from "./connection";
+import type { paths } from "./schema";
+import type { ActionName, ParamsOf, ResultOf } from "./types";
+
+export class Problem extends Error {
+  constructor(
+    message: string,
+    readonly remedy: string | null = null,
+    readonly status = 0,
+  ) {
+    super(message);
+  }
+}
+
+/** `fetch`, throwing a Problem on any failure. */
+export async function send(request: Request): Promise<Response> {
+  const pairing = request.url.endsWith("/api/pair");
+  if (request.method !== "GET" && !pairing) {
+    if (!linkIsUp()) throw new Problem("There is no link to studio, so nothing was done.");
+    // The service refuses a press that a dropped link held back. An upload may rightly take long.
+    if (/\/api\/(keys|actions)\//.test(request.url)) {
+      request.headers.set("Studio-Sent-At-Ms", String(Math.round(serviceNow() * 1000)));
+    }
+  }
+  const response = await fetch(request).catch(() => {
+    throw new Problem("The link to studio broke before it answered.", "Look before you try again.");
+  });
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => ({ detail: response.statusText }));
+  throw new Problem(problem.detail, problem.remedy, response.status);
+}
+
+/** Typed routes, as in `await body(http.GET("/api/actions"))`. */
+export const http = createClient<paths>({ baseUrl: origin, fetch: send });
+
+export async function body<Data>(reply: Promise<{ data?: Data }>): Promise<Data> {
+  return (await reply).data as Data;
+}
+
+/** Runs an action whose name is only known at run time. */
+export async function call(action: string, params: object = {}): Promise<unknown> {
+  const options = { method: "POST", body: JSON.stringify(params), headers: { "Content-Type": "application/json" } };
+  return (await send(new Request(`${origin}/api/actions/${encodeURIComponent(action)}`, options))).json();
+}
+
+/** Runs an action. It resolves once the device has confirmed. */
+export function act<Name extends ActionName>(action: Name, params?: ParamsOf<Name>): Promise<ResultOf<Name>> {
+  return call(action, params) as Promise<ResultOf<Name>>;
+}

@@ -1,0 +1,126 @@
+/** The one socket: it fills the state, knows whether the link is up, and brings it back. */
+import { Signal } from "./signal";
+import type { Feeds, State, Viewer } from "./types";
+
+type Message = { now: number; viewer: Viewer; slices: Partial<State>; feeds: Partial<Feeds> };
+type FeedListener = (frame: never) => void;
+
+/** The service speaks at least every 0.7 s. */
+const SILENCE_MS = 2000;
+/** Attempts overlap, since one begun during a Wi-Fi drop would wait out TCP's back-off. */
+const ATTEMPT_EVERY_MS = 350;
+const ATTEMPTS_AT_ONCE = 8;
+/** A pop-out window has no address of its own. */
+export const origin = new URL(document.baseURI).origin;
+
+export const state = new Signal<State | null>(null);
+export const viewer = new Signal<Viewer>({ desk: false, pictures: false });
+export const link = new Signal<"connecting" | "up" | "lost" | "stranger">("connecting");
+
+const feedListeners = new Map<string, Set<FeedListener>>();
+let socket: WebSocket | null = null;
+let attempts: WebSocket[] = [];
+let timer: number | undefined;
+let heardAt = 0;
+let clockOffsetMs = 0;
+
+/** The service's clock, in Unix seconds. A phone's own may be minutes off. */
+export function serviceNow(): number {
+  return (Date.now() + clockOffsetMs) / 1000;
+}
+
+/** Timers stop while a device sleeps, so this looks at the clock and not at them. */
+export function linkIsUp(): boolean {
+  if (link.value === "up" && Date.now() - heardAt > SILENCE_MS) lose();
+  return link.value === "up";
+}
+
+export function connect(): void {
+  if (link.value === "stranger") link.set("connecting");
+  if (!socket) attempt();
+}
+
+export function listen<Name extends keyof Feeds>(name: Name, listener: (frame: Feeds[Name]) => void): () => void {
+  const listeners = feedListeners.get(name) ?? new Set();
+  feedListeners.set(name, listeners.add(listener));
+  if (listeners.size === 1) subscribe();
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size > 0) return;
+    feedListeners.delete(name);
+    subscribe();
+  };
+}
+
+function subscribe(): void {
+  socket?.send(JSON.stringify({ feeds: document.hidden ? [] : [...feedListeners.keys()] }));
+}
+
+function attempt(): void {
+  clearTimeout(timer);
+  timer = setTimeout(attempt, ATTEMPT_EVERY_MS);
+  void askWhoWeAre();
+}
+
+/**
+ * Over HTTP first: a refused socket does not say why, and browsers open sockets to one host one at a time,
+ * with a growing delay after each failure.
+ */
+async function askWhoWeAre(): Promise<void> {
+  const signal = AbortSignal.timeout(ATTEMPT_EVERY_MS * ATTEMPTS_AT_ONCE);
+  const response = await fetch(`${origin}/api/viewer`, { signal, cache: "no-store" }).catch(() => null);
+  if (socket) return;
+  if (response?.status === 401) {
+    clearTimeout(timer);
+    state.set(null);
+    link.set("stranger");
+  } else if (response?.ok) {
+    open();
+  } else if (link.value === "connecting") {
+    link.set("lost");
+  }
+}
+
+function open(): void {
+  const opened = new WebSocket(`${origin.replace("http", "ws")}/api/live`);
+  attempts.push(opened);
+  if (attempts.length > ATTEMPTS_AT_ONCE) attempts.shift()?.close();
+  opened.onclose = () => opened === socket && lose();
+  opened.onmessage = ({ data }) => {
+    const first = socket === null && attempts.includes(opened);
+    if (first) {
+      socket = opened;
+      for (const other of attempts) if (other !== opened) other.close();
+      attempts = [];
+      subscribe();
+    }
+    if (opened === socket) receive(JSON.parse(data), first);
+  };
+}
+
+function receive(message: Message, first: boolean): void {
+  heardAt = Date.now();
+  clearTimeout(timer);
+  timer = setTimeout(lose, SILENCE_MS);
+  // A delayed message makes the service look behind, so the estimate rises at once and falls slowly.
+  const offsetMs = message.now * 1000 - heardAt;
+  const jumped = first || clockOffsetMs - offsetMs > SILENCE_MS;
+  clockOffsetMs = jumped ? offsetMs : Math.max(offsetMs, clockOffsetMs - 0.5);
+  if (first) viewer.set(message.viewer);
+  if (Object.keys(message.slices).length > 0) state.set({ ...state.value, ...message.slices } as State);
+  link.set("up");
+  for (const [name, frame] of Object.entries(message.feeds)) {
+    for (const listener of feedListeners.get(name) ?? []) listener(frame as never);
+  }
+}
+
+function lose(): void {
+  const lost = socket;
+  socket = null;
+  lost?.close();
+  link.set("lost");
+  attempt();
+}
+
+document.addEventListener("visibilitychange", () => linkIsUp() && subscribe());
+addEventListener("pageshow", linkIsUp);

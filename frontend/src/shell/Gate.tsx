@@ -1,0 +1,49 @@
+import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { connect, link, state } from "../api/connection";
+import { useSignal } from "../api/signal";
+import { Empty } from "../ui/Page";
+
+const Pair = lazy(() => import("./Pair"));
+
+function takeInvitation(): string | null {
+  const secret = /^#pair=([\w-]+)$/.exec(location.hash)?.[1] ?? null;
+  if (secret) history.replaceState(null, "", location.pathname);
+  return secret;
+}
+
+/** Shows its children once there is a state, and pairs the device first if it has to. */
+export function Gate({ children }: { children: ReactNode }) {
+  const status = useSignal(link);
+  const hasState = useSignal(state, (all) => all !== null);
+  const [secret, setSecret] = useState(takeInvitation);
+  useEffect(() => {
+    if (!secret) connect();
+    // Scanning a code while the page is already open changes only the fragment.
+    const scanned = () => location.hash.startsWith("#pair=") && location.reload();
+    addEventListener("hashchange", scanned);
+    return () => removeEventListener("hashchange", scanned);
+  }, [secret]);
+
+  function paired(): void {
+    setSecret(null);
+    connect();
+  }
+  if (hasState) return children;
+  return (
+    <main className="gate">
+      {secret || status === "stranger" ? (
+        <Suspense>
+          <Pair secret={secret} onPaired={paired} />
+        </Suspense>
+      ) : (
+        status === "lost" && (
+          <Empty
+            icon="wifi-off"
+            title="Cannot reach studio"
+            about="This page carries on by itself when studio is back."
+          />
+        )
+      )}
+    </main>
+  );
+}

@@ -1,0 +1,91 @@
+import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { useLinkIsUp, useViewer } from "../api/live";
+import { useSignal } from "../api/signal";
+import { Button } from "../ui/Button";
+import { Empty } from "../ui/Page";
+import DeckView from "../views/deck/DeckView";
+import { useShortcuts } from "../views/deck/useShortcuts";
+import { Alerts } from "./Alerts";
+import { Failsafe } from "./Failsafe";
+import { Nav } from "./Nav";
+import { popOut } from "./popOut";
+import { StatusStrip } from "./StatusStrip";
+import "./shell.css";
+import { useTabStatus } from "./useTabStatus";
+import { currentView, views } from "./views";
+
+const Palette = lazy(() => import("./Palette"));
+
+export function Shell() {
+  const { desk } = useViewer();
+  const name = useSignal(currentView);
+  const view = views.find((one) => one.name === name && (desk || !one.deskOnly));
+  const [palette, setPalette] = useState(false);
+  useTabStatus();
+  useEffect(() => {
+    function onKey(event: KeyboardEvent): void {
+      if (event.key !== "k" || !(event.ctrlKey || event.metaKey)) return;
+      event.preventDefault();
+      setPalette((open) => !open);
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+  return (
+    <div className="shell">
+      <StatusStrip>
+        <span className="strip-tools">
+          <Button kind="quiet" icon="search" label="Commands (Ctrl+K)" onClick={() => setPalette(true)} />
+          {desk && <Button kind="quiet" icon="picture-in-picture-2" label="Pop out the deck" onClick={popOut} />}
+        </span>
+      </StatusStrip>
+      <Nav current={view?.name ?? "deck"} />
+      <Stage>
+        <Failsafe key={name}>
+          <Suspense>{view && name !== "deck" ? <view.Component /> : <DeckView />}</Suspense>
+        </Failsafe>
+      </Stage>
+      {palette && (
+        <Failsafe>
+          <Suspense>
+            <Palette onClose={() => setPalette(false)} />
+          </Suspense>
+        </Failsafe>
+      )}
+    </div>
+  );
+}
+
+export function Mini() {
+  useTabStatus();
+  return (
+    <div className="shell mini">
+      <StatusStrip />
+      <Stage>
+        <DeckView />
+      </Stage>
+    </div>
+  );
+}
+
+function Stage({ children }: { children: ReactNode }) {
+  const up = useLinkIsUp();
+  useShortcuts();
+  return (
+    <main className="stage">
+      <Alerts />
+      <div className="view" inert={!up}>
+        {children}
+      </div>
+      {!up && (
+        <div className="veil" role="status">
+          <Empty
+            icon="wifi-off"
+            title="No link to studio"
+            about="Reconnecting. Nothing that you press now is kept for later."
+          />
+        </div>
+      )}
+    </main>
+  );
+}

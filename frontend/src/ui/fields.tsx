@@ -1,0 +1,115 @@
+/** Controls that show the real state: each asks for a change, and moves when its `value` does. */
+import { type InputHTMLAttributes, type ReactNode, useId } from "react";
+import { Button } from "./Button";
+import { useWork } from "./useWork";
+
+export type Option<Value extends string = string> = { value: Value; label: string };
+type Control<Value> = { label: string; value: Value; onChange: (value: Value) => unknown; disabled?: boolean };
+
+export function Field({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: ReactNode;
+  children: (id: string) => ReactNode;
+}) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label className="field-label" htmlFor={id}>
+        {label}
+      </label>
+      {children(id)}
+      {hint && <p className="soft small">{hint}</p>}
+    </div>
+  );
+}
+
+type TextProps = Control<string> & { hint?: ReactNode } & Omit<InputHTMLAttributes<HTMLInputElement>, "onChange">;
+
+export function TextField({ label, hint, onChange, ...rest }: TextProps) {
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => (
+        <input
+          id={id}
+          className="input"
+          autoComplete="off"
+          onChange={(event) => onChange(event.target.value)}
+          {...rest}
+        />
+      )}
+    </Field>
+  );
+}
+
+type SelectProps<Value extends string> = Control<Value> & {
+  options: readonly Option<Value>[];
+  hint?: ReactNode;
+  required?: boolean;
+};
+
+export function Select<Value extends string>({ label, hint, options, onChange, ...rest }: SelectProps<Value>) {
+  const [, run] = useWork();
+  return (
+    <Field label={label} hint={hint}>
+      {(id) => (
+        <select
+          id={id}
+          className="input"
+          onChange={({ target }) => run(() => onChange(target.value as Value))}
+          {...rest}
+        >
+          {options.map((option) => (
+            <option key={option.value} value={option.value}>
+              {option.label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+export function named(names: readonly string[]): Option[] {
+  return names.map((name) => ({ value: name, label: name }));
+}
+
+export function Switch({ label, hint, value, onChange, disabled }: Control<boolean> & { hint?: ReactNode }) {
+  const [busy, run] = useWork();
+  return (
+    <button
+      type="button"
+      role="switch"
+      className="switch"
+      aria-checked={value}
+      disabled={disabled}
+      onClick={() => run(() => onChange(!value))}
+    >
+      <span className="grow">
+        {label}
+        {hint && <span className="soft small">{hint}</span>}
+      </span>
+      {busy && <span className="spinner" />}
+    </button>
+  );
+}
+
+type SegmentedProps<Value extends string> = Omit<Control<Value>, "value"> & {
+  value: string | null;
+  options: readonly Option<Value>[];
+};
+
+export function Segmented<Value extends string>({ label, value, options, onChange, disabled }: SegmentedProps<Value>) {
+  return (
+    <fieldset className="segmented" aria-label={label} disabled={disabled}>
+      {options.map((option) => (
+        <Button key={option.value} kind="quiet" pressed={option.value === value} onClick={() => onChange(option.value)}>
+          {option.label}
+        </Button>
+      ))}
+    </fieldset>
+  );
+}

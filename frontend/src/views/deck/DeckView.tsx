@@ -1,0 +1,78 @@
+import { lazy, Suspense, useEffect } from "react";
+import { useLive, useSlice, useViewer } from "../../api/live";
+import { useSignal } from "../../api/signal";
+import type { Key } from "../../api/types";
+import { isMini } from "../../shell/popOut";
+import { Button } from "../../ui/Button";
+import { Badge } from "../../ui/Notice";
+import { useWakeLock } from "../../ui/useWakeLock";
+import { DeckNotice } from "./DeckNotice";
+import "./deck.css";
+import { FaderKey } from "./FaderKey";
+import { Grid } from "./Grid";
+import { KeyButton } from "./KeyButton";
+import { chosenPage, editing, pageShown, slotsOf } from "./place";
+
+const Editor = lazy(() => import("./editor/Editor"));
+
+export default function DeckView() {
+  const isEditing = useSignal(editing);
+  useEffect(() => () => editing.set(false), []);
+  return isEditing ? (
+    <Suspense>
+      <Editor />
+    </Suspense>
+  ) : (
+    <Deck />
+  );
+}
+
+function Deck() {
+  const { desk } = useViewer();
+  const { layout } = useSlice("deck");
+  const page = pageShown(layout, useSignal(chosenPage));
+  const awake = useWakeLock(!desk);
+  return (
+    <div className="deck">
+      <h1 className="visually-hidden">Deck</h1>
+      <div className="deck-bar" hidden={isMini && layout.pages.length === 1}>
+        <fieldset className="pages" aria-label="Pages">
+          {layout.pages.length > 1 &&
+            layout.pages.map(({ id, name }) => (
+              <Button key={id} kind="quiet" pressed={id === page} onClick={() => chosenPage.set(id)}>
+                {name}
+              </Button>
+            ))}
+        </fieldset>
+        {!desk && <Badge icon={awake ? "sun" : "moon"}>{awake ? "Stays awake" : "Tap to stay awake"}</Badge>}
+        {desk && !isMini && (
+          <Button kind="quiet" icon="pencil" onClick={() => editing.set(true)}>
+            Edit
+          </Button>
+        )}
+      </div>
+      <Grid layout={layout}>
+        {() =>
+          slotsOf(layout, page).map((key, slot) => (
+            <div key={key?.id ?? `#${slot}`} className="slot">
+              {key && <LiveKey deckKey={key} />}
+            </div>
+          ))
+        }
+      </Grid>
+      <div className="deck-notice">
+        <DeckNotice />
+      </div>
+    </div>
+  );
+}
+
+function LiveKey({ deckKey }: { deckKey: Key }) {
+  const face = useLive(({ faces }) => faces.faces[deckKey.id]);
+  if (!face) return null;
+  return deckKey.fader ? (
+    <FaderKey deckKey={deckKey} range={deckKey.fader} face={face} />
+  ) : (
+    <KeyButton deckKey={deckKey} face={face} />
+  );
+}

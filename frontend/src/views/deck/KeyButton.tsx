@@ -1,0 +1,78 @@
+import { type CSSProperties, type KeyboardEvent, type PointerEvent, useEffect } from "react";
+import { useViewer } from "../../api/live";
+import { useSignal } from "../../api/signal";
+import type { Face, Key } from "../../api/types";
+import { Icon } from "../../ui/Icon";
+import { KeyFace, keyClass } from "./KeyFace";
+import { activate, begin, end, HOLD_MS, locals } from "./presses";
+
+/**
+ * Chrome on Android takes a still finger for a long press and cancels it. Only a native, non-passive
+ * listener prevents that, and it also prevents zooming and selecting.
+ */
+export function ownTouches(element: HTMLElement | null): () => void {
+  const prevent = (event: Event) => event.cancelable && event.preventDefault();
+  element?.addEventListener("touchstart", prevent, { passive: false });
+  return () => element?.removeEventListener("touchstart", prevent);
+}
+
+function isInside({ currentTarget, clientX: x, clientY: y }: PointerEvent): boolean {
+  const { left, right, top, bottom } = (currentTarget.parentElement as HTMLElement).getBoundingClientRect();
+  return x >= left && x <= right && y >= top && y <= bottom;
+}
+
+export function KeyButton({ deckKey: { id, kind, colour, shortcut }, face }: { deckKey: Key; face: Face }) {
+  const local = useSignal(locals, (all) => all[id]) ?? {};
+  const { desk } = useViewer();
+  const dimmed = face.unavailable !== null || (face.desk_only && !desk);
+  useEffect(() => () => end(id, false), [id]);
+
+  function onKey(event: KeyboardEvent, step: () => void): void {
+    if (event.key !== " " && event.key !== "Enter") return;
+    event.preventDefault();
+    if (!event.repeat) step();
+  }
+  return (
+    <button
+      ref={ownTouches}
+      type="button"
+      className={`${keyClass(colour, face, dimmed)} ${local.down ? "down" : ""}`}
+      style={{ "--hold": `${HOLD_MS}ms` } as CSSProperties}
+      data-key={id}
+      title={local.failure ?? face.unavailable ?? undefined}
+      aria-pressed={face.active}
+      aria-disabled={dimmed}
+      aria-busy={local.busy}
+      aria-keyshortcuts={shortcut || undefined}
+      onPointerDown={(event) => {
+        if (event.button !== 0) return;
+        event.currentTarget.setPointerCapture(event.pointerId);
+        begin(id);
+      }}
+      onPointerMove={(event) =>
+        local.down && event.buttons && kind !== "momentary" && !isInside(event) && end(id, false)
+      }
+      onPointerUp={(event) => end(id, kind === "momentary" || isInside(event))}
+      onPointerCancel={() => end(id, false)}
+      onKeyDown={(event) => onKey(event, () => begin(id))}
+      onKeyUp={(event) => onKey(event, () => end(id, true))}
+      onBlur={() => end(id, false)}
+      onClick={(event) => event.detail === 0 && activate(id)}
+      onContextMenu={(event) => event.preventDefault()}
+    >
+      <KeyFace face={face} instead={local.hint} />
+      {local.holding && <span className="key-ring" />}
+      {local.busy && <span className="key-corner spinner" />}
+      {local.failure && !local.busy && (
+        <span className="key-corner key-failed" role="img" aria-label={`Failed: ${local.failure}`}>
+          <Icon name="triangle-alert" />
+        </span>
+      )}
+      {local.hint && (
+        <span className="visually-hidden" role="alert">
+          {local.hint}
+        </span>
+      )}
+    </button>
+  );
+}

@@ -1,0 +1,88 @@
+import { act } from "../../api/client";
+import { useFrame, useViewer } from "../../api/live";
+import type { State } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { named, Select, Switch } from "../../ui/fields";
+import { Badge } from "../../ui/Notice";
+import { Card } from "../../ui/Page";
+import { Picture } from "../../ui/Picture";
+
+const DURATIONS_MS = [100, 200, 300, 500, 800, 1200, 2000];
+
+export function Program({ obs }: { obs: State["obs"] }) {
+  const { desk } = useViewer();
+  const transition = obs.transition ?? "";
+  const durations = [...new Set([...DURATIONS_MS, obs.transition_ms ?? 300])].sort((one, other) => one - other);
+  return (
+    <Card
+      title="Scenes"
+      tools={
+        desk && (
+          <Button
+            kind="quiet"
+            icon="wand-sparkles"
+            label="Add starter scenes"
+            onClick={() => act("obs.create_starter_scenes")}
+          />
+        )
+      }
+    >
+      <Pictures studioMode={obs.studio_mode} />
+      <div className="row wrap">
+        {obs.scenes.map(({ name }) => (
+          <Button
+            key={name}
+            pressed={name === obs.program}
+            icon={name === obs.preview ? "eye" : undefined}
+            onClick={() => act(obs.studio_mode ? "obs.set_preview" : "obs.set_scene", { scene: name })}
+          >
+            {name}
+          </Button>
+        ))}
+      </div>
+      {obs.studio_mode && (
+        <Button icon="arrow-right-left" onClick={() => act("obs.transition")}>
+          Take “{obs.preview}”
+        </Button>
+      )}
+      <div className="field-grid">
+        <Select
+          label="Transition"
+          value={transition}
+          options={named(obs.transitions)}
+          onChange={(name) => act("obs.set_transition", { transition: name })}
+        />
+        {obs.transition_ms !== null && (
+          <Select
+            label="Duration"
+            value={String(obs.transition_ms)}
+            options={durations.map((ms) => ({ value: String(ms), label: `${ms} ms` }))}
+            onChange={(ms) => act("obs.set_transition", { transition, duration_ms: Number(ms) })}
+          />
+        )}
+      </div>
+      <Switch
+        label="Studio mode"
+        hint="Preview a scene before it goes on air"
+        value={obs.studio_mode}
+        onChange={(enabled) => act("obs.set_studio_mode", { enabled })}
+      />
+    </Card>
+  );
+}
+
+function Pictures({ studioMode }: { studioMode: boolean }) {
+  const pictures = useFrame("obs.pictures");
+  return (
+    <div className="obs-pictures">
+      {studioMode && (
+        <Picture src={pictures?.preview} alt="The previewed scene">
+          <Badge>Preview</Badge>
+        </Picture>
+      )}
+      <Picture src={pictures?.program} alt="The scene on air">
+        {studioMode && <Badge tone="accent">On air</Badge>}
+      </Picture>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import { useSlice } from "../../api/live";
+import { CommandLine } from "../../ui/CommandLine";
+import { Card, Page } from "../../ui/Page";
+import { Backup } from "./Backup";
+import { Phones } from "./Phones";
+
+const SHORTCUTS = [
+  ["1 … 0", "Press the first ten keys of the page"],
+  ["[ ]", "Turn the deck's pages"],
+  ["Ctrl K", "Search every key and action"],
+];
+
+export default function SettingsView() {
+  const { version } = useSlice("service");
+  return (
+    <Page
+      title="Settings"
+      about={
+        <>
+          studio {version} · <a href="/docs">API reference</a>
+        </>
+      }
+    >
+      <div className="columns">
+        <div className="stack">
+          <Phones />
+          <Backup />
+        </div>
+        <div className="stack">
+          <Card title="Keyboard" about="In this panel. Any key can also have a letter of its own, under Edit.">
+            <ul className="list">
+              {SHORTCUTS.map(([keys, does]) => (
+                <li key={keys} className="row">
+                  <span className="grow">{does}</span>
+                  <kbd>{keys}</kbd>
+                </li>
+              ))}
+            </ul>
+          </Card>
+          <Card
+            title="Hotkeys in any window"
+            about="These work on Wayland too. Each key shows its own command under Edit."
+          >
+            <CommandLine command="studio press mute" />
+            <p className="soft small">
+              Bind it in GNOME under Settings › Keyboard › Custom Shortcuts, or in KDE under System Settings › Shortcuts
+              › Add Command.
+            </p>
+          </Card>
+        </div>
+      </div>
+    </Page>
+  );
+}

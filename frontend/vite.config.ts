@@ -1,0 +1,31 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+
+/** The service sends these as they are, and so never spends time compressing. */
+const precompress: Plugin = {
+  name: "precompress",
+  writeBundle({ dir = "" }, bundle) {
+    for (const name of Object.keys(bundle).filter((name) => /\.(js|css)$/.test(name))) {
+      writeFileSync(join(dir, `${name}.gz`), gzipSync(readFileSync(join(dir, name))));
+    }
+  },
+};
+
+export default defineConfig({
+  plugins: [react(), precompress],
+  build: {
+    outDir: "../backend/studio/panel",
+    emptyOutDir: true,
+    // The content security policy allows no fonts or scripts in data: URLs.
+    assetsInlineLimit: 0,
+    rollupOptions: { input: ["index.html", "docs.html"].map((page) => join(import.meta.dirname, page)) },
+  },
+  server: {
+    host: "127.0.0.1",
+    cors: false,
+    proxy: { "/api/": { target: `http://127.0.0.1:${process.env.STUDIO_PORT ?? 4747}`, ws: true } },
+  },
+});
