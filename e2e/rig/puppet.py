@@ -13,11 +13,8 @@ from typing import Any
 from rig import media
 from rig.home import Home
 from rig.obs import Obs
-from rig.service import Service
+from rig.service import LAN, Service
 from rig.sound import SoundServer
-
-# Another loopback address stands in for the LAN. The browser knows it by a name, so it is not a secure origin.
-LAN = '[server]\nlan_address = "127.0.0.2"\nlan_name = "studio.test"\n'
 
 
 def build(desk: str, stack: contextlib.ExitStack) -> SimpleNamespace:

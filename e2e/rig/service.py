@@ -14,8 +14,10 @@ import httpx
 from websockets.sync.client import ClientConnection, connect
 
 from rig.home import Home
-from rig.process import Child, free_port
+from rig.process import Child, free_port, wait_for
 
+# Another loopback address stands in for the LAN. A browser that knows it by name takes it for an insecure origin.
+LAN = '[server]\nlan_address = "127.0.0.2"\nlan_name = "studio.test"\n'
 STUDIO = Path(sys.executable).with_name("studio")
 
 
@@ -84,6 +86,28 @@ class Service:
         response = self.attempt(action, **params)
         assert response.is_success, response.text
         return response.json()
+
+    def stranger(self) -> httpx.Client:
+        """A client on the LAN. The service needs `configure(LAN)`."""
+        return httpx.Client(base_url=f"http://127.0.0.2:{self.port}", timeout=60, trust_env=False, verify=False)
+
+    def phone(self) -> httpx.Client:
+        """A paired one."""
+        code = self.do("phone.invite")["code"]
+        phone = self.stranger()
+        phone.post("/api/pair", json={"secret": code}).raise_for_status()
+        return phone
+
+    def set_keys(self, *keys: dict[str, Any]) -> None:
+        """Replace the deck."""
+        layout = {"keys": [{"page": "main", "slot": slot} | key for slot, key in enumerate(keys)]}
+
+        def saved() -> bool:
+            reply = self.http.put("/api/deck", json={"layout": layout, "revision": self.state()["deck"]["revision"]})
+            assert reply.status_code in (200, 409), reply.text
+            return reply.is_success
+
+        wait_for(saved, "the deck to be saved")
 
     def face(self, key: str) -> Any:
         return self.state()["faces"]["faces"].get(key)

@@ -10,6 +10,7 @@ export function useFetched<Data>(
   const [data, setData] = useState<Data>();
   const up = useLinkIsUp();
   const loadNow = useEffectEvent(load);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: they are there to cause a fetch.
   useEffect(() => {
     let current = up;
     if (up) {

@@ -84,7 +84,7 @@ async def folder_problem(obs: Obs) -> Conflict | None:
     timeout_s=20,
 )
 async def start_record(obs: Obs, params: Params) -> Recorded:
-    """Returns once the recording is running, with its file if this call started it."""
+    """Records to OBS's recording folder."""
     if (await obs.refresh("outputs")).record.active:
         return Recorded(path=None)
     if problem := await folder_problem(obs):
@@ -113,7 +113,7 @@ def while_recording(obs: Obs, _: Params) -> Look:
     timeout_s=20,
 )
 async def stop_record(obs: Obs, params: Params) -> Recorded:
-    """Returns once the file is complete."""
+    """Ends the recording, and waits for its file to be complete."""
     _recording(obs)
     stopped = await _switch(obs, "record", "Record", "RecordStateChanged", False, "recording")
     return Recorded(path=stopped.get("outputPath"))

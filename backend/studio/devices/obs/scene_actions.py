@@ -1,5 +1,6 @@
 """What is on screen: scenes, transitions, visibility and filters."""
 
+import re
 from typing import Annotated
 
 from pydantic import Field
@@ -39,10 +40,23 @@ class FilterParams(Params):
     enabled: bool = True
 
 
+SCENE_ICONS = {
+    "screen-share": r"screen|desktop|share|demo",
+    "presentation": r"slide|present",
+    "coffee": r"break|back|brb|away|pause",
+    "video": r"cam|talk|face",
+}
+
+
+def scene_icon(name: str) -> str | None:
+    return next((icon for icon, words in SCENE_ICONS.items() if re.search(words, name, re.IGNORECASE)), None)
+
+
 def scene_look(obs: Obs, params: SceneParams) -> Look:
     state = obs.ready()
     name = state.scene(params.scene).name
-    return Look(active=state.program == name, value="Preview" if state.preview == name != state.program else None)
+    lined_up = "Preview" if state.preview == name != state.program else None
+    return Look(active=state.program == name, icon=scene_icon(name), value=lined_up)
 
 
 @actions.define("obs.set_scene", "Switch scene", icon="clapperboard", look=scene_look, phone=True, named_by="scene")

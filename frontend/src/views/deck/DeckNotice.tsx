@@ -1,7 +1,7 @@
 import { act, http } from "../../api/client";
 import { useLive, useSlice, useViewer } from "../../api/live";
 import { Button } from "../../ui/Button";
-import { Notice } from "../../ui/Notice";
+import { toast } from "../../ui/toast";
 
 /** The one thing most worth saying about the deck: why keys are dimmed, or what could be added. */
 export function DeckNotice() {
@@ -14,32 +14,33 @@ export function DeckNotice() {
   );
   const away = [audio, obs].find(({ reason, status }) => reason && status !== "disabled");
 
-  if (away) return <Notice tone="attention" message={away.reason} remedy={away.remedy} />;
-  if (!desk) return null;
-  if (offers.length > 0) {
-    const answer = (accept: boolean) => () => http.POST("/api/deck/offers", { body: { accept } });
-    const titles = offers.slice(0, 3).map(({ title }) => title);
+  if (away) {
+    const explain = () => toast({ message: away.reason ?? "", remedy: away.remedy });
     return (
-      <Notice
-        tone="accent"
-        icon="sparkles"
-        message={`New: ${titles.join(", ")}${offers.length > 3 ? ` and ${offers.length - 3} more` : ""}`}
-      >
-        <Button kind="primary" onClick={answer(true)}>
-          Add to the deck
+      <div className="deck-notice tone-attention">
+        <Button kind="quiet" icon="triangle-alert" onClick={explain}>
+          {away.reason} <span className="soft">{away.remedy}</span>
+        </Button>
+      </div>
+    );
+  }
+  const answer = (accept: boolean) => () => http.POST("/api/deck/offers", { body: { accept } });
+  if (desk && offers.length > 0) {
+    return (
+      <div className="deck-notice tone-accent">
+        <Button kind="quiet" icon="plus" onClick={answer(true)}>
+          Add {offers.map(({ title }) => `“${title}”`).join(", ")} to the deck
         </Button>
         <Button kind="quiet" icon="x" label="Do not add" onClick={answer(false)} />
-      </Notice>
+      </div>
     );
   }
-  if (emptyObs) {
-    return (
-      <Notice tone="accent" icon="sparkles" message="OBS has nothing to show yet.">
-        <Button kind="primary" onClick={() => act("obs.create_starter_scenes")}>
-          Add starter scenes
-        </Button>
-      </Notice>
-    );
-  }
-  return null;
+  if (!desk || !emptyObs) return null;
+  return (
+    <div className="deck-notice tone-accent">
+      <Button kind="quiet" icon="wand-sparkles" onClick={() => act("obs.create_starter_scenes")}>
+        Add starter scenes <span className="soft">OBS has nothing to show yet</span>
+      </Button>
+    </div>
+  );
 }

@@ -44,7 +44,8 @@ function Deck() {
               </Button>
             ))}
         </fieldset>
-        {!desk && <Badge icon={awake ? "sun" : "moon"}>{awake ? "Stays awake" : "Tap to stay awake"}</Badge>}
+        <DeckNotice />
+        {!desk && <Badge icon={awake ? "sun" : "moon"}>{awake ? "Awake" : "May sleep"}</Badge>}
         {desk && !isMini && (
           <Button kind="quiet" icon="pencil" onClick={() => editing.set(true)}>
             Edit
@@ -60,9 +61,6 @@ function Deck() {
           ))
         }
       </Grid>
-      <div className="deck-notice">
-        <DeckNotice />
-      </div>
     </div>
   );
 }

@@ -60,7 +60,7 @@ export function KeyButton({ deckKey: { id, kind, colour, shortcut }, face }: { d
       onClick={(event) => event.detail === 0 && activate(id)}
       onContextMenu={(event) => event.preventDefault()}
     >
-      <KeyFace face={face} instead={local.hint} />
+      <KeyFace face={kind === "momentary" ? { ...face, meter: null } : face} instead={local.hint} />
       {local.holding && <span className="key-ring" />}
       {local.busy && <span className="key-corner spinner" />}
       {local.failure && !local.busy && (

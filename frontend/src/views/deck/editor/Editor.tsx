@@ -1,3 +1,168 @@
+import { DndContext, type DragEndEvent, PointerSensor, pointerWithin, useSensor, useSensors } from "@dnd-kit/core";
+import { useEffect, useEffectEvent, useState } from "react";
+import { useSignal } from "../../../api/signal";
+import type { Behaviour, Layout } from "../../../api/types";
+import { Button } from "../../../ui/Button";
+import { useWork } from "../../../ui/useWork";
+import { Grid } from "../Grid";
+import { chosenPage, editing, pageShown, slotsOf } from "../place";
+import { DeckOptions } from "./DeckOptions";
+import "./editor.css";
+import * as edits from "./edits";
+import { KeyForm } from "./KeyForm";
+import { Presets } from "./Presets";
+import { PageTab, Slot } from "./Slot";
+import { useHistory } from "./useHistory";
+
+/** What the side pane, or on a narrow screen the sheet, is showing. */
+type Pane =
+  | { show: "presets" | "new"; slot: number | null }
+  | { show: "key" | "moving"; id: string }
+  | { show: "options" }
+  | null;
+
 export default function Editor() {
-  return null;
+  const { layout, change, reset, undo, redo } = useHistory();
+  const page = pageShown(layout, useSignal(chosenPage));
+  const [pane, setPane] = useState<Pane>(null);
+  const [, run] = useWork();
+  const sensors = useSensors(useSensor(PointerSensor, { activationConstraint: { distance: 6 } }));
+  const selected = pane && "id" in pane ? layout.keys.find(({ id }) => id === pane.id) : undefined;
+  const slotWanted = pane && "slot" in pane ? pane.slot : null;
+
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const typing = (event.target as Element).closest("input, textarea");
+    if (event.key === "Escape" && pane?.show === "moving") setPane(null);
+    if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+    event.preventDefault();
+    void run(() => (event.shiftKey ? redo : undo)?.());
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    addEventListener("keydown", listener);
+    return () => removeEventListener("keydown", listener);
+  }, []);
+
+  /** Saves a layout whose newest key is the one to show next. */
+  async function changeAndShow(next: Layout): Promise<void> {
+    const added = next.keys.find((key) => !layout.keys.some(({ id }) => id === key.id));
+    await change(next);
+    if (added?.page) chosenPage.set(added.page);
+    setPane(null);
+  }
+  const add = (name: string, behaviour: Behaviour) =>
+    changeAndShow(edits.add(layout, name, behaviour, page, slotWanted));
+
+  async function tap(slot: number): Promise<void> {
+    const key = edits.keyAt(layout, { page, slot });
+    if (pane?.show !== "moving") return setPane(key ? { show: "key", id: key.id } : { show: "presets", slot });
+    await change(edits.move(layout, pane.id, { page, slot }));
+    setPane(null);
+  }
+  function drop({ active, over }: DragEndEvent): void {
+    const [id, target] = [String(active.id), over?.data.current as { page?: string; slot?: number } | undefined];
+    if (!target) return;
+    void run(async () => {
+      const next = target.page
+        ? edits.moveToPage(layout, id, target.page)
+        : edits.move(layout, id, { page, slot: target.slot ?? 0 });
+      if (next !== layout) await change(next);
+    });
+  }
+  async function nudge(id: string, slot: number): Promise<void> {
+    if (slot < 0 || slot >= layout.columns * layout.rows) return;
+    await change(edits.move(layout, id, { page, slot }));
+    requestAnimationFrame(() => document.querySelector<HTMLElement>(`[data-edit="${CSS.escape(id)}"]`)?.focus());
+  }
+
+  function paneContent() {
+    if (pane?.show === "options") return <DeckOptions layout={layout} page={page} onChange={change} onReset={reset} />;
+    if (pane?.show === "new")
+      return <KeyForm key="new" layout={layout} page={page} slot={slotWanted} onSave={changeAndShow} />;
+    if (!selected || pane?.show !== "key")
+      return <Presets onPick={add} onCustom={() => setPane({ show: "new", slot: slotWanted })} />;
+    return (
+      <KeyForm
+        key={selected.id}
+        layout={layout}
+        page={page}
+        slot={selected.slot}
+        saved={selected}
+        onSave={changeAndShow}
+      >
+        <Button icon="move" label="Move" onClick={() => setPane({ show: "moving", id: selected.id })} />
+        <Button icon="copy" label="Duplicate" onClick={() => add(selected.id, selected)} />
+        <Button
+          icon="trash-2"
+          kind="danger"
+          label="Delete"
+          onClick={() => changeAndShow(edits.remove(layout, selected.id))}
+        />
+      </KeyForm>
+    );
+  }
+  const title =
+    pane?.show === "options"
+      ? "Pages and grid"
+      : pane?.show === "new"
+        ? "New key"
+        : selected && pane?.show === "key"
+          ? "Key"
+          : "Add a key";
+  return (
+    <DndContext sensors={sensors} collisionDetection={pointerWithin} autoScroll={false} onDragEnd={drop}>
+      <div className="editor">
+        <div className="deck">
+          <div className="deck-bar">
+            <h1 className="grow truncate">Editing</h1>
+            <Button kind="quiet" icon="undo-2" label="Undo" disabled={!undo} onClick={undo} />
+            <Button kind="quiet" icon="redo-2" label="Redo" disabled={!redo} onClick={redo} />
+            <Button kind="primary" onClick={() => editing.set(false)}>
+              Done
+            </Button>
+          </div>
+          <div className="deck-bar">
+            <fieldset className="pages" aria-label="Pages">
+              {layout.pages.map((one) => (
+                <PageTab key={one.id} page={one} current={one.id === page} />
+              ))}
+            </fieldset>
+            <Button kind="quiet" icon="plus" label="Add a page" onClick={() => change(edits.addPage(layout))} />
+            <Button
+              kind="quiet"
+              icon="layout-grid"
+              label="Pages and grid"
+              onClick={() => setPane({ show: "options" })}
+            />
+          </div>
+          <Grid layout={layout}>
+            {(columns) =>
+              slotsOf(layout, page).map((key, slot) => (
+                <Slot
+                  key={key?.id ?? `#${slot}`}
+                  slot={slot}
+                  deckKey={key}
+                  selected={key ? key === selected : slot === slotWanted}
+                  onTap={() => run(() => tap(slot))}
+                  onNudge={(across, down) => key && run(() => nudge(key.id, slot + across + down * columns))}
+                />
+              ))
+            }
+          </Grid>
+          <p className="editor-hint soft small" role="status">
+            {pane?.show === "moving"
+              ? "Choose where it goes, on any page."
+              : "Drag a key to move it, or use Shift and the arrows."}
+          </p>
+        </div>
+        <aside className={`pane ${pane && pane.show !== "moving" ? "open" : ""}`} aria-label={title}>
+          <header className="row">
+            <h2 className="grow">{title}</h2>
+            {pane && <Button kind="quiet" icon="x" label="Close" onClick={() => setPane(null)} />}
+          </header>
+          {paneContent()}
+        </aside>
+      </div>
+    </DndContext>
+  );
 }

@@ -1,0 +1,72 @@
+import { useState } from "react";
+import type { Layout } from "../../../api/types";
+import { Button } from "../../../ui/Button";
+import { Select, TextField } from "../../../ui/fields";
+import { useWork } from "../../../ui/useWork";
+import { removePage, renamePage, resize, shiftPage } from "./edits";
+
+const GRIDS = ["3 × 2", "4 × 2", "4 × 3", "5 × 3", "6 × 4", "8 × 4"];
+
+type Props = {
+  layout: Layout;
+  page: string;
+  onChange: (layout: Layout) => Promise<void>;
+  onReset: () => Promise<void>;
+};
+
+export function DeckOptions({ layout, page, onChange, onReset }: Props) {
+  const at = layout.pages.findIndex(({ id }) => id === page);
+  const name = layout.pages[at]?.name ?? "";
+  const grid = `${layout.columns} × ${layout.rows}`;
+  const sides = (text: string) => text.split(" × ").map(Number) as [number, number];
+  return (
+    <>
+      <PageName key={`${page} ${name}`} name={name} onRename={(wanted) => onChange(renamePage(layout, page, wanted))} />
+      <div className="row wrap">
+        <Button
+          icon="arrow-left"
+          label="Move the page earlier"
+          disabled={at === 0}
+          onClick={() => onChange(shiftPage(layout, page, -1))}
+        />
+        <Button
+          icon="arrow-right"
+          label="Move the page later"
+          disabled={at === layout.pages.length - 1}
+          onClick={() => onChange(shiftPage(layout, page, 1))}
+        />
+        <Button kind="danger" disabled={layout.pages.length === 1} onClick={() => onChange(removePage(layout, page))}>
+          Delete page
+        </Button>
+      </div>
+      <Select
+        label="Grid"
+        hint="It turns upright on a narrow screen. Keys that no longer fit move to other pages."
+        value={grid}
+        options={[...new Set([...GRIDS, grid])].map((value) => ({
+          value,
+          label: `${value} (${sides(value)[0] * sides(value)[1]} keys)`,
+        }))}
+        onChange={(chosen) => onChange(resize(layout, ...sides(chosen)))}
+      />
+      <Button kind="danger" icon="rotate-ccw" onClick={onReset}>
+        Back to the starter deck
+      </Button>
+    </>
+  );
+}
+
+function PageName({ name, onRename }: { name: string; onRename: (name: string) => Promise<void> }) {
+  const [text, setText] = useState(name);
+  const [, run] = useWork();
+  return (
+    <TextField
+      label="Name of this page"
+      value={text}
+      maxLength={40}
+      onChange={setText}
+      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+      onBlur={() => (text.trim() && text !== name ? run(() => onRename(text.trim())) : setText(name))}
+    />
+  );
+}

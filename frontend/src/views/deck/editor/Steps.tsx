@@ -1,0 +1,100 @@
+import type { ActionInfo, Step } from "../../../api/types";
+import { Button } from "../../../ui/Button";
+import { Field, TextField } from "../../../ui/fields";
+import { ParamsForm } from "../../../ui/ParamsForm";
+import { NO_STEP } from "./kinds";
+
+const MAX_STEPS = 20;
+type Call = Pick<Step, "action" | "params">;
+
+type CallProps = { actions: ActionInfo[]; call: Call; onChange: (call: Call) => void; without?: string };
+
+export function CallForm({ actions, call, onChange, without }: CallProps) {
+  const action = actions.find(({ name }) => name === call.action);
+  const subject = (name: string) => name.split(".")[0] as string;
+  return (
+    <>
+      <Field label="Action" hint={action?.description}>
+        {(id) => (
+          <select
+            id={id}
+            className="input"
+            required
+            value={call.action}
+            onChange={(event) => onChange({ action: event.target.value, params: {} })}
+          >
+            {!action && <option value={call.action}>{call.action || "Choose…"}</option>}
+            {[...new Set(actions.map(({ name }) => subject(name)))].sort().map((group) => (
+              <optgroup key={group} label={group}>
+                {actions
+                  .filter(({ name }) => subject(name) === group)
+                  .map(({ name, title }) => (
+                    <option key={name} value={name}>
+                      {title}
+                    </option>
+                  ))}
+              </optgroup>
+            ))}
+          </select>
+        )}
+      </Field>
+      {action && (
+        <ParamsForm
+          action={action}
+          values={call.params}
+          without={without}
+          onChange={(params) => onChange({ action: call.action, params })}
+        />
+      )}
+    </>
+  );
+}
+
+type Props = { title: string; actions: ActionInfo[]; steps: Step[]; onChange: (steps: Step[]) => void };
+
+export function Steps({ title, actions, steps, onChange }: Props) {
+  return (
+    <section className="stack" aria-label={title}>
+      <h3>{title}</h3>
+      {steps.map((step, at) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: a step is known only by its place.
+        <fieldset key={at} className="step stack" aria-label={`Step ${at + 1}`}>
+          {steps.length > 1 && (
+            <div className="row step-bar">
+              <span className="grow">Step {at + 1}</span>
+              {at > 0 && (
+                <Button
+                  kind="quiet"
+                  icon="arrow-up"
+                  label="Earlier"
+                  onClick={() => onChange(steps.toSpliced(at, 1).toSpliced(at - 1, 0, step))}
+                />
+              )}
+              <Button kind="quiet" icon="x" label="Remove the step" onClick={() => onChange(steps.toSpliced(at, 1))} />
+            </div>
+          )}
+          {(at > 0 || step.wait_ms > 0) && (
+            <TextField
+              label="Wait first (ms)"
+              type="number"
+              min={0}
+              max={60000}
+              placeholder="0"
+              value={String(step.wait_ms || "")}
+              onChange={(text) => onChange(steps.with(at, { ...step, wait_ms: Number(text) }))}
+            />
+          )}
+          <CallForm actions={actions} call={step} onChange={(call) => onChange(steps.with(at, { ...step, ...call }))} />
+        </fieldset>
+      ))}
+      <Button
+        kind="quiet"
+        icon="plus"
+        disabled={steps.length >= MAX_STEPS}
+        onClick={() => onChange([...steps, NO_STEP])}
+      >
+        Add a step
+      </Button>
+    </section>
+  );
+}
