@@ -16,7 +16,8 @@ from studio.deck.starter import absent, fill, purpose
 log = logging.getLogger(__name__)
 FIRST_FILL_WAIT_S = 3
 # Keeps the search for new presets off the path of a press.
-FILL_DELAY_S = 0.05
+FILL_DELAY_S = 0.1
+RENAME_SETTLES_S = 5
 
 
 class DeckState(Model):
@@ -35,6 +36,7 @@ class Deck:
         self.faces = desk.store.add("faces", FacesState())
         self._wired: dict[str, Wired | Face] = {}
         self._renames: list[Rename] = []
+        self._settling: list[Rename] = []
         self._changed = asyncio.Event()
         self._saved.watch(self._publish)
         desk.store.watch(self._on_change)
@@ -105,20 +107,32 @@ class Deck:
     def _brought_up_to_date(self, saved: SavedDeck) -> SavedDeck:
         layout = saved.layout
         while self._renames:
-            layout = layout.but(keys=tuple(map(self._renames.pop(0).key, layout.keys)))
+            rename = self._renames.pop(0)
+            layout = layout.but(keys=tuple(map(rename.key, layout.keys)))
+            self._settling.append(rename)
+            asyncio.get_running_loop().call_later(RENAME_SETTLES_S, self._settled, rename)
         if saved.edited:
             return saved.but(layout=layout)
         # OBS's events come in no fixed order, so a new name may have got a key before its rename was heard of.
         first = {purpose(key): key.id for key in reversed(layout.keys)}
         layout = layout.but(keys=tuple(key for key in layout.keys if key.id in first.values()))
-        if new := absent(layout, self.presets()):
+        if new := self._absent(layout):
             wired = {key.id: self._try_wire(key) for key in layout.keys}
             spare = [key_id for key_id, one in wired.items() if isinstance(one, Wired) and one.target_is_gone]
             layout = fill(layout, new, spare)
         return saved.but(layout=layout)
 
+    def _absent(self, layout: Layout) -> list[Preset]:
+        """A rename is heard of before the state shows it, and meanwhile the old name is not a new thing."""
+        new = absent(layout, self.presets())
+        return [one for one in new if all(rename.key(one.behaviour) == one.behaviour for rename in self._settling)]
+
+    def _settled(self, rename: Rename) -> None:
+        self._settling.remove(rename)
+        self._changed.set()
+
     def _offers(self, saved: SavedDeck) -> tuple[Preset, ...]:
-        new = absent(saved.layout, self.presets()) if saved.edited else []
+        new = self._absent(saved.layout) if saved.edited else []
         return tuple(preset for preset in new if preset.id not in saved.declined)
 
     def _validate(self, key: Key) -> None:

@@ -60,7 +60,8 @@ class Holds:
         async with hold.busy:
             self._find(key_id, hold.lease, caller)
             if abandoned:
-                return await self._lapse(hold, KEEP_TRYING_S)
+                await self._lapse(hold, KEEP_TRYING_S)
+                return
             # A cough while muted leaves the mic muted. If this fails, the lease runs out and closes it.
             steps = self._presses.release_steps(hold.key.off_steps, may_unmute=not hold.was_lit)
             await self._presses.run(steps, caller)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from studio.core.key import Call
-from studio.deck.layout import Key
+from studio.core.key import Behaviour, Call
 
+B = TypeVar("B", bound=Behaviour)
 C = TypeVar("C", bound=Call)
 
 
@@ -18,7 +18,7 @@ class Rename:
     new: str
     within: Mapping[str, str]
 
-    def key(self, key: Key) -> Key:
+    def key(self, key: B) -> B:
         return key.but(
             steps=tuple(map(self._call, key.steps)),
             off_steps=tuple(map(self._call, key.off_steps)),

@@ -7,6 +7,7 @@ from fastapi import APIRouter
 
 from studio.core.action import Caller
 from studio.core.desk import Desk
+from studio.deck.holds import Holds
 from studio.devices.audio.driver import Audio
 from studio.devices.obs.driver import Obs
 from studio.prompter.playback import Playback
@@ -18,6 +19,7 @@ class Parts:
     audio: Audio
     obs: Obs
     press_key: Callable[[str, Caller], Awaitable[None]]
+    holds: Callable[[], Holds]
     may_see: Callable[[Caller], bool]
     """Whether a caller may be sent the camera's picture."""
     playback: Playback | None = None

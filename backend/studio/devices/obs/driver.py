@@ -30,6 +30,8 @@ HEARTBEAT_S = 0.8
 HEARTBEAT_TIMEOUT_S = 2
 FIRST_READING_TIMEOUT_S = 10
 CONFIRM_S = 2
+# OBS removes every source before it says that it is quitting, and may crash if asked about them meanwhile.
+REMOVAL_QUIET_S = 0.3
 BACKLOG = 100
 
 
@@ -51,6 +53,7 @@ class Obs(Driver[ObsState]):
         self._reading = asyncio.Lock()
         self._meter_users = 0
         self._loading = False
+        self._removing = False
 
     def ready(self) -> ObsState:
         state = super().ready()
@@ -190,6 +193,9 @@ class Obs(Driver[ObsState]):
     async def _follow_events(self) -> None:
         while True:
             await self._dirty.wait()
+            while self._removing:
+                self._removing = False
+                await asyncio.sleep(REMOVAL_QUIET_S)
             self._dirty.clear()
             if self._loading:
                 continue
@@ -211,6 +217,7 @@ class Obs(Driver[ObsState]):
 
     def _on_event(self, event: Any) -> None:
         self.events.notify(event.name, event.datain)
+        self._removing |= event.name in ("SceneRemoved", "InputRemoved")
         if event.name == "ExitStarted":
             raise Unavailable("OBS is not running.", "Start OBS. studio connects by itself.")
         if event.name in ("CurrentSceneCollectionChanging", "CurrentProfileChanging"):
