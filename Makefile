@@ -20,7 +20,7 @@ run: $(PANEL) ## Serve the panel for this desk
 demo: $(PANEL) ## Serve the practice studio
 	@exec $(BIN)/python -m rig demo
 
-dev: $(PANEL) ## The practice studio with hot reload of panel and service
+dev: tools $(PANEL) ## The practice studio with hot reload of panel and service
 	@exec $(BIN)/python -m rig dev
 
 test: packages lint $(PANEL) ## Linters, type checkers, and the tests on real OBS, sound servers and browsers

@@ -71,9 +71,19 @@ class Obs:
         self.child.kill()
 
     def quit(self) -> None:
-        """A clean exit, on which OBS saves."""
+        """A clean exit, on which OBS saves. By closing its window: its handler for SIGINT can deadlock."""
+        from Xlib import X, display, protocol
+
         self._hang_up()
-        self.child.stop(patience_s=20)
+        screen = display.Display(self.display_name)
+        close = (32, [screen.intern_atom("WM_DELETE_WINDOW"), X.CurrentTime, 0, 0, 0])
+        for window in screen.screen().root.query_tree().children:
+            if " - Profile: " in str(window.get_wm_name()):
+                kind = screen.intern_atom("WM_PROTOCOLS")
+                window.send_event(protocol.event.ClientMessage(window=window, client_type=kind, data=close))
+        screen.sync()
+        screen.close()
+        self.child.process.wait(60)
 
     def furnish(self, *, moving: bool = False) -> None:
         """Three scenes, a camera and the mic, in the current scene collection. A still camera costs less."""
