@@ -1,0 +1,1 @@
+"""From what OBS recorded to a file that is fit to share."""

@@ -1,0 +1,58 @@
+"""ffmpeg's filter graphs for levelling and cutting. None of them moves the sound against the picture."""
+
+from dataclasses import dataclass
+
+from studio.routines.finishing.edit import Edit
+from studio.routines.media.probe import Picture, Track
+
+RATE = 48_000
+OVERSAMPLING = 4
+ATTACK_MS = 5
+FADE_S = 0.01
+# Silence fills a late start and any gap, so that from here on a sample's number is its time.
+ON_THE_CLOCK = f"aresample={RATE}:async=1:min_hard_comp=0.02:first_pts=0"
+
+
+@dataclass(frozen=True)
+class Level:
+    gain_db: float
+    ceiling_db: float | None = None
+    """Where the limiter holds the peaks, if it is needed."""
+
+
+def sound(track: Track, edit: Edit | None = None, picture: Picture | None = None) -> str:
+    """The start of a chain, to which more filters may be added after a comma."""
+    whole = f"[0:{track.index}]{ON_THE_CLOCK}"
+    if edit is None or picture is None:
+        return whole
+    names = [f"t{track.index}p{number}" for number in range(len(edit.kept))]
+    chains = [f"{whole},asplit={len(names)}" + "".join(f"[{name}]" for name in names)]
+    for name, frames in zip(names, edit.kept, strict=True):
+        start, end = (round((picture.start_s + frame / edit.fps) * RATE) for frame in (frames.start, frames.stop))
+        fade = min(round(FADE_S * RATE), (end - start) // 2)
+        chains.append(
+            f"[{name}]atrim=start_sample={start}:end_sample={end},asetpts=N/SR/TB,"
+            f"afade=in:ns={fade},afade=out:ss={end - start - fade}:ns={fade}[{name}cut]"
+        )
+    return ";".join([*chains, "".join(f"[{name}cut]" for name in names) + f"concat={len(names)}:v=0:a=1"])
+
+
+def levelled(level: Level, *, rough: bool = False) -> str:
+    """A `rough` limiter misses the peaks between samples, but gives the same loudness in far less time."""
+    gain = f"aformat=sample_fmts=fltp,volume={level.gain_db:.2f}dB"
+    if level.ceiling_db is None:
+        return gain
+    limiter = f"alimiter=limit={10 ** (level.ceiling_db / 20):.4f}:attack={ATTACK_MS}:release=60:level=false"
+    if rough:
+        return f"{gain},{limiter}"
+    # The limiter looks ahead, and so delays the sound by its attack.
+    delay = RATE * ATTACK_MS // 1000
+    return (
+        f"{gain},apad=pad_len={delay},aresample={RATE * OVERSAMPLING},{limiter},aresample={RATE},"
+        f"atrim=start_sample={delay},asetpts=N/SR/TB"
+    )
+
+
+def cut_picture(picture: Picture, edit: Edit) -> str:
+    wanted = "+".join(f"between(n,{frames.start},{frames.stop - 1})" for frames in edit.kept)
+    return f"[0:{picture.index}]setpts=PTS-STARTPTS,fps={edit.fps},select='{wanted}',setpts=N"

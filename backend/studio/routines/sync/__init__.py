@@ -1,0 +1,1 @@
+"""Measures the offset between picture and sound, and cancels it."""

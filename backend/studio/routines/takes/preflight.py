@@ -1,0 +1,59 @@
+"""The few checks that stand between a press and a take."""
+
+import asyncio
+import contextlib
+import time
+
+from studio.core.alerts import Alert
+from studio.core.desk import Desk
+from studio.core.errors import Conflict, StudioError
+from studio.core.finding import Check, Fix, Probe, Verdict
+from studio.devices.obs.driver import Obs
+from studio.devices.obs.output_actions import CANNOT_PAUSE
+
+QUICK = ("obs.mic", "obs.record_folder", "mic.present", "mic.muted")
+CANNOT_PAUSE_ALERT = "take.cannot_pause"
+SECOND_PRESS_S = 60
+
+
+class TakePreflight:
+    def __init__(self, desk: Desk, obs: Obs) -> None:
+        self._desk = desk
+        self._obs = obs
+        self._told_at: float | None = None
+        obs.state.watch(self._withdraw)
+
+    async def require(self) -> None:
+        if failed := await self._failures():
+            raise Conflict(f"The take did not start. {failed[0].message}", failed[0].remedy)
+        told = self._told_at is not None and time.monotonic() - self._told_at < SECOND_PRESS_S
+        if not (await self._obs.refresh("setup")).can_pause and not told:
+            self._told_at = time.monotonic()
+            remedy = "Let studio change that (studio do obs.enable_pause), or press again to record without pausing."
+            fix = Fix(label="Let OBS pause", action="obs.enable_pause", automatic=False)
+            self._desk.alerts.show(Alert(id=CANNOT_PAUSE_ALERT, message=CANNOT_PAUSE, remedy=remedy, fix=fix))
+            raise Conflict(CANNOT_PAUSE, remedy)
+
+    async def _failures(self) -> list[Verdict]:
+        state = self._obs.ready()
+        # A talk over slides needs no camera.
+        on_camera = any(item.visible and item.source == state.camera_source for item in state.scene().items)
+        wanted = (*QUICK, "camera.picture") if on_camera else QUICK
+        verdicts = await asyncio.gather(*(_judge(check) for check in self._desk.checks if check.id in wanted))
+        return [verdict for verdict in verdicts if verdict and verdict.status == "fail"]
+
+    def _withdraw(self) -> None:
+        state = self._obs.state.value
+        if self._told_at is not None and (state.can_pause or state.record.active):
+            self._told_at = None
+            self._desk.alerts.clear(CANNOT_PAUSE_ALERT)
+
+
+async def _judge(check: Check | Probe) -> Verdict | None:
+    """What cannot be checked does not hold up a take."""
+    with contextlib.suppress(StudioError, TimeoutError):
+        if isinstance(check, Check):
+            return check.judge()
+        async with asyncio.timeout(check.timeout_s):
+            return await check.judge()
+    return None

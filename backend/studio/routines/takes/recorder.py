@@ -1,0 +1,173 @@
+"""Makes a take of every recording, whoever started it, and keeps the file's own time.
+
+OBS's duration counts encoded frames, which trail the camera by the encoder's look-ahead: up to two seconds. So the
+clock is studio's own, started and stopped by OBS's events, and OBS's figure serves only to check it after an absence.
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from studio.core.alerts import Alert, Alerts
+from studio.core.errors import Conflict, StudioError
+from studio.core.store import Watchers
+from studio.devices.obs.client import Reply
+from studio.devices.obs.driver import Obs
+from studio.devices.obs.reading import CLOCK_SLACK_S
+from studio.routines.takes.library import Library, fingerprint, new_take
+from studio.routines.takes.model import Take, TakeClock
+
+log = logging.getLogger(__name__)
+OUTPUTS = ("simple_file_output", "adv_file_output", "adv_ffmpeg_output")
+UNSAVED = "take.unsaved"
+DWELL_S = 0.5
+
+
+class Recorder:
+    def __init__(self, obs: Obs, library: Library, alerts: Alerts) -> None:
+        self.take: Take | None = None
+        self.changes = Watchers()
+        """Notified with the take before and after. One of them is None at its start and at its end."""
+        self.completed = Watchers()
+        """Notified with a take whose file OBS has closed."""
+        self.splitting = False
+        """The take that is ending goes on in another file."""
+        self._obs = obs
+        self._library = library
+        self._alerts = alerts
+        self._unlisted = False
+        self._ran_from = 0.0
+        self._to_seal: list[str] = []
+        self._dirty = asyncio.Event()
+        obs.events.add(self._on_event)
+        library.changes.add(self._dirty.set)
+
+    @property
+    def paused(self) -> bool:
+        return self.take is not None and self.take.clock.since is None
+
+    def current(self) -> Take:
+        if self.take is None:
+            self._obs.ready()
+            raise Conflict("Nothing is being recorded.", "Start a take first.")
+        return self.take
+
+    def now_s(self) -> float:
+        """By the monotonic clock, which a change of the date does not move."""
+        running_s = 0 if self.paused else time.monotonic() - self._ran_from
+        return round(self.current().clock.elapsed_s + running_s, 3)
+
+    async def dwell(self) -> None:
+        """A resume within a frame of the pause can leave OBS unable to pause again, and it ignores a pause that
+        comes as quickly after a resume. A remote's button may bounce that fast.
+        """
+        await asyncio.sleep(self._ran_from + DWELL_S - time.monotonic())
+
+    def change(self, **changes: object) -> None:
+        self._publish(self._library.put(self.current().but(**changes)))
+
+    async def save(self) -> None:
+        await self._library.save()
+
+    @contextlib.contextmanager
+    def unlisted(self) -> Iterator[None]:
+        """A recording that starts meanwhile is a test, and no take."""
+        self._unlisted = True
+        try:
+            yield
+        finally:
+            self._unlisted = False
+
+    async def keep_watch(self) -> None:
+        obs = self._obs.state
+        while True:
+            await obs.until(lambda state: state.link.ready)
+            with contextlib.suppress(StudioError):
+                await self._catch_up()
+            await obs.until(lambda state: not state.link.ready)
+            if self.take:
+                # The clock is left running, in case OBS comes back and is still recording.
+                self._library.put(self.take.but(status="interrupted"))
+                self._publish(None)
+
+    async def keep_saved(self) -> None:
+        try:
+            while True:
+                await self._dirty.wait()
+                self._dirty.clear()
+                while self._to_seal:
+                    await self._seal(self._to_seal.pop(0))
+                try:
+                    await self._library.save()
+                    self._alerts.clear(UNSAVED)
+                except StudioError as error:
+                    message = f"The take's markers are not on disk. {error.message}"
+                    self._alerts.show(Alert(id=UNSAVED, message=message, remedy=error.remedy))
+                    await asyncio.sleep(5)
+                    self._dirty.set()
+        finally:
+            with contextlib.suppress(StudioError):
+                await self._library.save()
+
+    def _publish(self, take: Take | None) -> None:
+        before, self.take = self.take, take
+        self.changes.notify(before, take)
+
+    def _clock(self, elapsed_s: float, *, running: bool) -> TakeClock:
+        self._ran_from = time.monotonic()
+        return TakeClock(elapsed_s=elapsed_s, since=time.time() if running else None)
+
+    def _on_event(self, name: str, data: Reply) -> None:
+        if name == "RecordFileChanged" and self.take:
+            self.splitting = True
+            self._end()
+            self._begin(data["newOutputPath"])
+            self.splitting = False
+        elif name == "RecordStateChanged":
+            state = data["outputState"].removeprefix("OBS_WEBSOCKET_OUTPUT_")
+            if state == "STARTED" and data.get("outputPath") and not self._unlisted:
+                self._begin(data["outputPath"])
+            elif self.take and state == "PAUSED":
+                self.change(clock=self._clock(self.now_s(), running=False))
+            elif self.take and state == "RESUMED":
+                at_s = self.now_s()
+                self.change(clock=self._clock(at_s, running=True), resumed_s=at_s)
+            elif self.take and state == "STOPPED":
+                self._end()
+
+    def _begin(self, path: str) -> None:
+        self._publish(self._library.put(new_take(path, time.time()).but(clock=self._clock(0, running=True))))
+
+    def _end(self) -> None:
+        take = self.current()
+        self._library.put(take.but(status="complete", clock=TakeClock(elapsed_s=self.now_s())))
+        self._to_seal.append(take.id)
+        self._publish(None)
+
+    async def _seal(self, take_id: str) -> None:
+        mark = await asyncio.to_thread(fingerprint, Path((await self._library.get(take_id)).path))
+        self.completed.notify(self._library.change(take_id, lambda take: take.but(fingerprint=mark)))
+
+    async def _catch_up(self) -> None:
+        """Carry on with a recording that began before this connection did."""
+        if not self._obs.state.value.record.active:
+            return
+        takes = await self._library.takes()
+        asked = [("GetOutputSettings", {"outputName": name}) for name in OUTPUTS]
+        *outputs, status = await self._obs.client.batch([*asked, ("GetRecordStatus", {})])
+        settings = (output.get("outputSettings", {}) for output in outputs)
+        path = next(filter(None, (one.get("path") or one.get("url") for one in settings)), None)
+        if self.take or self._unlisted or not path or not status.get("outputActive"):
+            return
+        now, encoded_s = time.time(), status["outputDuration"] / 1000
+        take = next((one for one in takes if one.path == path and one.status != "complete"), None)
+        # If the two clocks disagree, OBS was paused or resumed unseen, and only its own figure is left.
+        agree = take and -0.2 < take.clock.read(now) - encoded_s < CLOCK_SLACK_S
+        elapsed_s = take.clock.read(now) if take and agree else encoded_s
+        clock = self._clock(elapsed_s, running=not status["outputPaused"])
+        take = take or new_take(path, now - encoded_s)
+        self._publish(self._library.put(take.but(status="recording", clock=clock, length_s=None, fingerprint=None)))
+        log.info("Following the recording that OBS is already making.")

@@ -1,0 +1,173 @@
+"""The list of recordings, and what can be done with one."""
+
+import asyncio
+import contextlib
+import os
+from pathlib import Path
+
+from pydantic import Field
+
+from studio.core.action import ActionSet, Params
+from studio.core.desk import Desk
+from studio.core.documents import Document
+from studio.core.errors import BadInput, Conflict, NotFound, StudioError
+from studio.core.jobs import Job, Report
+from studio.routines.finishing.finish import Order
+from studio.routines.finishing.loudness import HIGHEST_TARGET_LUFS, LOWEST_TARGET_LUFS
+from studio.routines.media.probe import length_of, probe
+from studio.routines.media.stills import thumbnail
+from studio.routines.takes.finisher import Finisher
+from studio.routines.takes.library import Library, fingerprint
+from studio.routines.takes.model import FinishedTake, RecordingsState, Take, TakeWishes
+from studio.routines.takes.recorder import Recorder
+
+LISTED = 200
+
+
+class FinishParams(Params):
+    file: str = Field(default="", max_length=4096, description="Its full path. Left out, the latest recording.")
+    target_lufs: float | None = Field(default=None, ge=LOWEST_TARGET_LUFS, le=HIGHEST_TARGET_LUFS)
+    track: int | None = Field(default=None, ge=1, le=64, description="The audio track with the speech, from 1.")
+    cut: bool = Field(default=True, description="Also make a clean cut, if there are retakes.")
+    folder: str = Field(default="", max_length=4096, description="Left out, beside the recording.")
+
+
+class RemoveMarkerParams(Params):
+    take: str = Field(max_length=40)
+    kind: str = Field(max_length=20)
+    at_s: float
+
+
+class Recordings:
+    def __init__(
+        self, desk: Desk, library: Library, recorder: Recorder, finisher: Finisher, wishes: Document[TakeWishes]
+    ) -> None:
+        self.state = desk.store.add("recordings", RecordingsState(), desk_only=True)
+        self.library = library
+        self._jobs = desk.jobs
+        self._recorder = recorder
+        self._finisher = finisher
+        self._wishes = wishes
+        self._unread: asyncio.Queue[str] = asyncio.Queue()
+        self._asked: set[str] = set()
+        self._looking = asyncio.Lock()
+        library.changes.add(lambda: self.state.update(revision=self.state.value.revision + 1))
+        recorder.completed.add(self._completed)
+        desk.jobs.state.watch(self._follow_jobs)
+
+    def is_live(self, take: Take) -> bool:
+        return self._recorder.take is not None and self._recorder.take.id == take.id
+
+    async def listed(self) -> list[Take]:
+        """Newest first, as far as their files are still there."""
+        takes = [take for take in await self.library.takes() if not self.is_live(take)]
+        present = await asyncio.to_thread(lambda: [found for take in takes if (found := _as_found(take))][:LISTED])
+        for take in present:
+            if take.length_s is None and take.id not in self._asked:
+                self._asked.add(take.id)
+                self._unread.put_nowait(take.id)
+        return present
+
+    async def thumbnail(self, take_id: str) -> bytes:
+        take = await asyncio.to_thread(_as_found, await self.library.get(take_id))
+        if take:
+            async with self._looking:
+                media = await probe(Path(take.finished.output if take.finished else take.path))
+                for at_s in (min(5, (take.length_s or 0) / 2), 0) if media.picture else ():
+                    if jpeg := await thumbnail(media, at_s):
+                        return jpeg
+        raise NotFound("That recording has no picture.")
+
+    async def video(self, take_id: str, *, clean: bool) -> str:
+        take = await asyncio.to_thread(_as_found, await self.library.get(take_id))
+        if take and take.finished and (path := take.finished.clean if clean else take.finished.output):
+            return path
+        raise NotFound("That file has not been made, or has been moved.", "Finish the recording again.")
+
+    async def enqueue(self, params: FinishParams) -> Job:
+        source = _full_path(params.file) if params.file else await self._latest()
+        take = await self._finisher.take_for(source)
+        if take not in await self.library.takes():
+            await probe(source)
+            take = await self.library.of_file(source) or self.library.put(take)
+        return self._start(take, source, params)
+
+    async def keep(self) -> None:
+        """Finds out how long each listed take is, and whether OBS closed its file."""
+        while True:
+            take = await self.library.get(await self._unread.get())
+            with contextlib.suppress(StudioError):
+                await self._measure(take)
+
+    async def _measure(self, take: Take) -> None:
+        async with self._looking:
+            media = await probe(Path(take.path))
+            length_s, mark = await length_of(media), await asyncio.to_thread(fingerprint, media.path)
+        if self.is_live(take):
+            self._asked.discard(take.id)
+        else:
+            status = "complete" if media.stated_s else "interrupted"
+            self.library.change(take.id, lambda now: now.but(length_s=length_s, status=status, fingerprint=mark))
+
+    async def _latest(self) -> Path:
+        if not (takes := await self.listed()):
+            raise NotFound("There is no recording yet.", "Record something, or name a file.")
+        return Path(takes[0].path)
+
+    def _start(self, take: Take, source: Path, params: FinishParams) -> Job:
+        target_lufs = params.target_lufs or self._wishes.value.target_lufs
+        folder = _full_path(params.folder) if params.folder else None
+        order = Order(source, target_lufs=target_lufs, track=params.track, cut=params.cut, folder=folder)
+
+        async def work(report: Report) -> FinishedTake:
+            return await self._finisher.finish(take, order, report)
+
+        job = self._jobs.start(f"finish.{take.id}", f"Finishing {source.name}", work)
+        self.state.update(finishing=self.state.value.finishing | {take.id: job.id})
+        return job
+
+    def _completed(self, take: Take) -> None:
+        self._asked.discard(take.id)
+        if self._wishes.value.finish_on_stop and take.id not in self.state.value.finishing:
+            self._start(take, Path(take.path), FinishParams())
+
+    def _follow_jobs(self) -> None:
+        running = {job.id for job in self._jobs.state.value.jobs if job.status == "running"}
+        self.state.update(finishing={take: job for take, job in self.state.value.finishing.items() if job in running})
+
+
+def _full_path(text: str) -> Path:
+    if "\0" in text or not os.path.isabs(path := os.path.expanduser(text)):
+        raise BadInput(f"“{text[:200]}” is not a full path.", "Begin it with / or ~/.")
+    return Path(path)
+
+
+def _as_found(take: Take) -> Take | None:
+    """Without the files that have been moved or deleted since. Blocks."""
+    made = take.finished if take.finished and os.path.isfile(take.finished.output) else None
+    if made:
+        gone = {name: None for name in ("clean", "timeline") if not os.path.isfile(getattr(made, name) or "")}
+        return take.but(finished=made.but(**gone))
+    return take.but(finished=None) if os.path.isfile(take.path) else None
+
+
+actions = ActionSet[Recordings](queue=None)
+
+
+@actions.define("recording.finish", "Finish a recording", label="Finish", icon="sparkles", timeout_s=30)
+async def finish(recordings: Recordings, params: FinishParams) -> Job:
+    """Queues it to become a levelled MP4 with chapters and, if it has retakes, a clean cut and a timeline."""
+    return await recordings.enqueue(params)
+
+
+@actions.define("recording.remove_marker", "Remove a marker", icon="x")
+async def remove_marker(recordings: Recordings, params: RemoveMarkerParams) -> None:
+    """Takes back a mark or a retake of a take that has ended. Finish it again to see the change."""
+    take = await recordings.library.get(params.take)
+    if recordings.is_live(take):
+        raise Conflict("That take is still being recorded.")
+    found = [one for one in take.markers if one.kind == params.kind and abs(one.at_s - params.at_s) < 0.002]
+    if not found:
+        raise NotFound(f"That take has no {params.kind} at {params.at_s:g} s.")
+    recordings.library.put(take.but(markers=tuple(one for one in take.markers if one is not found[-1])))
+    await recordings.library.save()

@@ -1,0 +1,165 @@
+import json
+import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rig import clips, media
+from rig.process import wait_for
+
+SCRIPT = "".join(f"## {title}\n\n{'word ' * 12}\n\n" for title in ("One", "Two", "Three"))
+
+
+def clock_s(studio):
+    clock = studio.state()["take"]["clock"]
+    return clock["elapsed_s"] + (time.time() - clock["since"] if clock["since"] else 0)
+
+
+def record_for(studio, seconds):
+    until_s = clock_s(studio) + seconds
+    wait_for(lambda: clock_s(studio) >= until_s, "the take to go on")
+
+
+def load_script(studio, wpm):
+    (studio.data / "scripts").mkdir(parents=True, exist_ok=True)
+    (studio.data / "scripts/talk.md").write_text(SCRIPT)
+    studio.do("prompter.load", script="talk")
+    studio.do("prompter.set_speed", wpm=wpm)
+
+
+def changes_of_scene_s(path, fps):
+    levels = np.frombuffer(media.ffmpeg("-i", path, "-vf", "scale=1:1,format=gray", "-f", "rawvideo", "-"), np.uint8)
+    return [(frame + 1) / fps for frame in np.flatnonzero(np.abs(np.diff(levels.astype(int))) > 20)]
+
+
+def test_marks_keep_the_files_time_through_pauses_and_a_crash_of_studio(ready, obs, listed):
+    obs("SetCurrentSceneTransition", transitionName="Cut")
+
+    def mark_a_change_to(scene):
+        record_for(ready, 0.7)
+        ready.do("take.mark", title="before")
+        obs("SetCurrentProgramScene", sceneName=scene)
+        ready.do("take.mark", title="after")
+        record_for(ready, 0.7)
+
+    ready.do("take.start")
+    mark_a_change_to("Break")
+    ready.do("take.pause")
+    assert ready.face("take-start")["tone"] == "attention"
+    time.sleep(1.5)  # The pause itself, which must not count.
+    ready.do("take.resume")
+    mark_a_change_to("Talk")
+    ready.kill()
+    ready.start("obs").until(lambda state: len(state["take"]["markers"]) == 4)
+    mark_a_change_to("Break")
+    ready.do("take.stop")
+
+    (take,) = listed()
+    marks = [marker["at_s"] for marker in take["markers"]]
+    changes = changes_of_scene_s(Path(take["path"]), obs.fps)
+    assert len(changes) == 3
+    for before_s, change_s, after_s in zip(marks[::2], changes, marks[1::2], strict=True):
+        assert before_s - 0.5 < change_s < after_s + 0.5, (marks, changes)
+
+
+def test_it_pauses_at_each_section_and_a_retake_goes_back_to_the_one_just_read(ready, obs, listed):
+    load_script(ready, wpm=600)
+    ready.do("take.configure", pause_at_sections=True)
+
+    def held_at(word):
+        state = ready.until(lambda state: state["take"]["status"] == "paused" and state["prompter"]["word"] == word)
+        assert obs("GetRecordStatus")["outputPaused"]
+        assert state["prompter"]["status"] != "playing"
+
+    ready.do("take.toggle")
+    held_at(12)
+    ready.do("take.toggle")
+    held_at(24)
+    ready.do("take.retake")
+    held_at(12)
+    obs("ResumeRecord")
+    held_at(24)
+    ready.do("take.stop")
+
+    one, two, retake = listed()[0]["markers"]
+    assert [marker["title"] for marker in (one, two, retake)] == ["One", "Two", "Two"]
+    assert retake["at_s"] == two["at_s"]
+    assert retake["until_s"] - retake["at_s"] > 2
+
+
+def test_a_crash_of_obs_stops_the_text_and_what_it_wrote_is_finished(ready, obs, pulseaudio, listed, tmp_path):
+    load_script(ready, wpm=20)
+    ready.do("take.start")
+    ready.do("take.mark", title="Kept")
+    # OBS writes in large blocks, which silence would take long to fill.
+    with pulseaudio.playing(media.write_sound(tmp_path / "hiss.wav", media.noise(5, -30))):
+        wait_for(lambda: any(path.stat().st_size > 5000 for path in obs.recordings.iterdir()), "OBS to write", 90)
+    obs.kill()
+    state = ready.until(lambda state: state["take"]["status"] == "idle")
+    assert state["prompter"]["status"] == "paused"
+    assert "OBS went away during the recording." in [alert["message"] for alert in state["alerts"]["alerts"]]
+    (take,) = listed()
+    assert take["status"] == "interrupted"
+
+    ready.stop()
+    renamed = shutil.move(take["path"], obs.recordings / "renamed.mkv")
+    result = json.loads(ready.cli("finish", renamed, "--json").stdout)
+    assert "cut short" in result["notes"][0]
+    assert [title for title, _ in clips.chapters(Path(result["output"]))] == ["One"]
+    assert "Kept" in Path(result["timeline"]).read_text()
+
+
+def test_a_take_that_should_not_start_says_why_and_records_nothing(ready, obs):
+    for action in ("take.mark", "take.retake", "take.pause", "take.stop"):
+        assert ready.attempt(action).json()["detail"] == "Nothing is being recorded."
+
+    ready.do("mic.set_mute", muted=True)
+    assert "muted" in ready.attempt("take.start").json()["detail"]
+    ready.do("mic.set_mute", muted=False)
+
+    obs("SetProfileParameter", parameterCategory="SimpleOutput", parameterName="RecQuality", parameterValue="Stream")
+    assert "cannot pause" in ready.attempt("take.start").json()["detail"]
+    assert [alert["fix"]["action"] for alert in ready.state()["alerts"]["alerts"]] == ["obs.enable_pause"]
+
+    ready.do("take.configure", countdown_s=10)
+    with ThreadPoolExecutor() as presses:
+        second_press = presses.submit(ready.attempt, "take.start")
+        ready.until(lambda state: state["take"]["countdown_until"])
+        ready.do("take.stop")
+        assert "called off" in second_press.result().json()["detail"]
+    assert list(obs.recordings.iterdir()) == []
+
+
+def test_finishing_waits_for_obs_and_a_plain_recording_takes_retakes_too(ready, obs, listed, tmp_path):
+    ready.do("take.configure", finish_on_stop=True)
+    obs("StartRecord")
+    ready.until(lambda state: state["take"]["status"] == "recording")
+    others = [clips.write(tmp_path / f"{name}.mkv", clips.numbered(30)) for name in ("kept", "cancelled")]
+    kept, cancelled = (ready.do("recording.finish", file=str(path))["id"] for path in others)
+    assert ready.attempt("recording.finish", file=str(others[0])).status_code == 409
+    ready.do("job.cancel", job=cancelled)
+    for action in ("take.section", "take.mark", "take.retake"):
+        record_for(ready, 0.8)
+        ready.do(action)
+    record_for(ready, 0.8)
+    waiting = next(job for job in ready.state()["jobs"]["jobs"] if job["id"] == kept)
+    assert (waiting["status"], waiting["message"]) == ("running", "Waiting while OBS records or streams")
+    assert not list(tmp_path.glob("*.mp4"))
+    obs("StopRecord")
+
+    ready.until(lambda state: [job["status"] for job in state["jobs"]["jobs"]] == ["done", "cancelled", "done"], 120)
+    assert [path.name for path in tmp_path.glob("*.mp4")] == ["kept.mp4"]
+    take = next(take for take in listed(3) if take["markers"])
+    _, mark, retake = take["markers"]
+    assert retake["at_s"] == mark["at_s"]
+    made = take["finished"]
+    removed_s = media.duration_s(made["output"]) - media.duration_s(made["clean"])
+    assert removed_s == pytest.approx(retake["until_s"] - retake["at_s"], abs=0.25)
+    assert ready.http.get(f"/api/recordings/{take['id']}/video?clean=true").content == Path(made["clean"]).read_bytes()
+    assert ready.http.get(f"/api/recordings/{take['id']}/thumbnail").content.startswith(b"\xff\xd8")
+
+    ready.do("recording.remove_marker", take=take["id"], kind="retake", at_s=retake["at_s"])
+    assert json.loads(ready.cli("finish", take["path"], "--json").stdout)["clean"] is None
