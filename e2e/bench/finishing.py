@@ -75,9 +75,9 @@ def run() -> Iterator[Figure]:
         baseline_s = _loudnorm_s(short)
     yield Figure(
         name="Finishing: speed",
-        measured=f"{SHORT_S / short_took_s:.0f}x real time for 1 min, {long_s / long_took_s:.0f}x for {long_s // 60} min",
+        measured=f"{SHORT_S / short_took_s:.0f}x for 1 min, {long_s / long_took_s:.0f}x for {long_s // 60} min",
         baseline=f"{SHORT_S / baseline_s:.0f}x for 1 min (loudnorm, two passes)",
-        target="10x or more",
+        target="10x real time or more",
         met=min(SHORT_S / short_took_s, long_s / long_took_s) >= 10,
     )
     yield Figure(

@@ -1,4 +1,5 @@
 import asyncio
+import contextlib
 import errno
 import json
 import os
@@ -13,6 +14,7 @@ import psutil
 import pytest
 
 from rig import clips, media
+from rig.process import wait_for
 from studio.core.errors import BadInput, CannotSave, NotFound, Unavailable
 from studio.routines.finishing.edit import TakeMarker
 from studio.routines.finishing.finish import CLEAN, TIMELINE, WHOLE, Order, finish
@@ -249,30 +251,25 @@ def test_a_missing_ffmpeg_is_named(talk, monkeypatch):
 
 
 def test_the_brake_stops_a_modest_ffmpeg_and_cancelling_leaves_nothing(talk):
-    def encoders():
-        return [child for child in psutil.Process().children() if child.status() == psutil.STATUS_STOPPED]
+    media.ffmpeg("-stream_loop", "80", "-i", talk, "-c", "copy", long := talk.with_stem("long"))
+    me = psutil.Process()
+
+    def ffmpegs():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            return [child for child in me.children() if child.name() == "ffmpeg"]
 
     async def scene():
         brake = Brake()
-
-        def report(_, step):
-            if step == "Writing the MP4":
-                # By then it has passed the brake, and is starting ffmpeg.
-                asyncio.ensure_future(brake_once_running())
-
-        async def brake_once_running():
-            while not any(child.name() == "ffmpeg" for child in psutil.Process().children()):
-                await asyncio.sleep(0.001)
-            brake.set(True)
-
-        work = asyncio.create_task(finish(Order(talk), report, brake))
-        while not encoders() and not work.done():
-            await asyncio.sleep(0.01)
-        (encoder,) = encoders()
-        assert encoder.nice() == min(19, os.nice(0) + 10)
+        work = asyncio.create_task(finish(Order(long), lambda *_: None, brake))
+        (running,) = await asyncio.to_thread(wait_for, ffmpegs)
+        brake.set(True)
+        await asyncio.to_thread(wait_for, lambda: running.status() == psutil.STATUS_STOPPED)
+        assert running.nice() == min(19, me.nice() + 10)
+        brake.set(False)
+        await asyncio.to_thread(wait_for, lambda: running.status() != psutil.STATUS_STOPPED)
         work.cancel()
         await asyncio.wait([work])
-        assert not encoder.is_running()
+        assert not running.is_running()
 
     asyncio.run(scene())
-    assert os.listdir(talk.parent) == [talk.name]
+    assert sorted(os.listdir(talk.parent)) == [long.name, talk.name]
