@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import AxeBuilder from "@axe-core/playwright";
-import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
+import { type BrowserContext, test as base, expect, type Locator, type Page } from "@playwright/test";
 
 const ROOT = join(import.meta.dirname, "../..");
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
@@ -109,3 +109,29 @@ export async function expectAccessible(page: Page): Promise<void> {
 }
 
 export { expect };
+
+type Point = [x: number, y: number];
+
+export async function centre(target: Locator): Promise<Point> {
+  await expect(target).toBeVisible();
+  const { x, y, width, height } = await target.evaluate((element) => element.getBoundingClientRect().toJSON());
+  return [x + width / 2, y + height / 2];
+}
+
+/** A real touch, which Playwright's own API can only tap. */
+export async function finger(page: Page, [x, y]: Point) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x, y }] });
+  return {
+    move: ([x, y]: Point) => session.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [{ x, y }] }),
+    lift: () => session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] }),
+  };
+}
+
+export async function drag(page: Page, from: Point, to: Point, steps = 10): Promise<void> {
+  const touch = await finger(page, from);
+  for (let step = 1; step <= steps; step++) {
+    await touch.move([from[0] + ((to[0] - from[0]) * step) / steps, from[1] + ((to[1] - from[1]) * step) / steps]);
+  }
+  await touch.lift();
+}

@@ -9,7 +9,7 @@ type FeedListener = (frame: never) => void;
 const SILENCE_MS = 2000;
 /** Attempts overlap, since one begun during a Wi-Fi drop would wait out TCP's back-off. */
 const ATTEMPT_EVERY_MS = 350;
-const ATTEMPTS_AT_ONCE = 8;
+const ATTEMPT_TIMEOUT_MS = 1800;
 /** A pop-out window has no address of its own. */
 export const origin = new URL(document.baseURI).origin;
 
@@ -19,7 +19,7 @@ export const link = new Signal<"connecting" | "up" | "lost" | "stranger">("conne
 
 const feedListeners = new Map<string, Set<FeedListener>>();
 let socket: WebSocket | null = null;
-let attempts: WebSocket[] = [];
+let opening: { socket: WebSocket; at: number } | null = null;
 let timer: number | undefined;
 let heardAt = 0;
 let clockOffsetMs = 0;
@@ -67,7 +67,7 @@ function attempt(): void {
  * with a growing delay after each failure.
  */
 async function askWhoWeAre(): Promise<void> {
-  const signal = AbortSignal.timeout(ATTEMPT_EVERY_MS * ATTEMPTS_AT_ONCE);
+  const signal = AbortSignal.timeout(ATTEMPT_TIMEOUT_MS);
   const response = await fetch(`${origin}/api/viewer`, { signal, cache: "no-store" }).catch(() => null);
   if (socket) return;
   if (response?.status === 401) {
@@ -76,22 +76,21 @@ async function askWhoWeAre(): Promise<void> {
     link.set("stranger");
   } else if (response?.ok) {
     open();
-  } else if (link.value === "connecting") {
+  } else if (link.value === "connecting" && !opening) {
     link.set("lost");
   }
 }
 
 function open(): void {
+  if (opening && opening.socket.readyState <= WebSocket.OPEN && Date.now() - opening.at < SILENCE_MS) return;
+  opening?.socket.close();
   const opened = new WebSocket(`${origin.replace("http", "ws")}/api/live`);
-  attempts.push(opened);
-  if (attempts.length > ATTEMPTS_AT_ONCE) attempts.shift()?.close();
+  opening = { socket: opened, at: Date.now() };
   opened.onclose = () => opened === socket && lose();
   opened.onmessage = ({ data }) => {
-    const first = socket === null && attempts.includes(opened);
+    const first = opened === opening?.socket;
     if (first) {
-      socket = opened;
-      for (const other of attempts) if (other !== opened) other.close();
-      attempts = [];
+      [socket, opening] = [opened, null];
       subscribe();
     }
     if (opened === socket) receive(JSON.parse(data), first);

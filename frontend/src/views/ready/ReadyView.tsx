@@ -1,3 +1,4 @@
+import { Page } from "../../ui/Page";
 export default function ReadyView() {
-  return null;
+  return <Page title="Ready" />;
 }

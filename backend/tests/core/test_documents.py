@@ -1,0 +1,136 @@
+import asyncio
+import errno
+import json
+import os
+
+import pytest
+
+from studio.core.documents import Documents
+from studio.core.errors import BadInput, CannotSave, Conflict
+from studio.core.model import Model
+from studio.core.transfer import export_setup, import_setup
+
+
+class Lamp(Model):
+    percent: int = 0
+
+
+def lamp(folder, **options):
+    return Documents(folder).open("lamp", Lamp(), **options)
+
+
+def dim(document, percent):
+    asyncio.run(document.update(lambda _: Lamp(percent=percent)))
+
+
+def test_changes_made_at_once_are_all_kept_and_private(tmp_path):
+    document = lamp(tmp_path)
+
+    async def all_at_once():
+        await asyncio.gather(*(document.update(lambda old: Lamp(percent=old.percent + 1)) for _ in range(20)))
+
+    asyncio.run(all_at_once())
+    assert lamp(tmp_path).value.percent == 20
+    assert document.path.stat().st_mode & 0o777 == 0o600
+
+
+def test_migrations_run_in_order_and_the_old_file_is_kept(tmp_path):
+    old = '{"version": 1, "data": {"level": 0.5}}'
+    (tmp_path / "lamp.json").write_text(old)
+    steps = [lambda data: {"tenths": data["level"] * 10}, lambda data: {"percent": data["tenths"] * 10}]
+    document = lamp(tmp_path, migrations=steps)
+    assert document.value.percent == 50
+    dim(document, 60)
+    assert json.loads(document.path.read_text()) == {"version": 3, "data": {"percent": 60}}
+    assert (tmp_path / "lamp.v1.json").read_text() == old
+
+
+def test_a_newer_file_is_left_alone(tmp_path):
+    newer = '{"version": 2, "data": {"hue": 1}}'
+    (tmp_path / "lamp.json").write_text(newer)
+    document = lamp(tmp_path)
+    with pytest.raises(Conflict, match="newer studio"):
+        dim(document, 1)
+    assert (document.problem.status, document.path.read_text()) == ("fail", newer)
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"version": 1, "da', b"[]", b'{"version": 1}', b"\xff\x00", b"[" * 100_000])
+def test_damage_falls_back_on_the_last_good_copy_and_is_set_aside(tmp_path, damage):
+    dim(lamp(tmp_path), 70)
+    (tmp_path / "lamp.json").write_bytes(damage)
+    document = lamp(tmp_path)
+    assert (document.value.percent, document.problem.status) == (70, "warn")
+    dim(document, 80)
+    assert [path.read_bytes() for path in tmp_path.glob("lamp.damaged-*")] == [damage]
+    assert lamp(tmp_path).problem is None
+
+
+def fill_disk(monkeypatch, name):
+    def replace(source, target, real=os.replace):
+        if os.path.basename(target) == name:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        real(source, target)
+
+    monkeypatch.setattr(os, "replace", replace)
+
+
+def test_a_full_disk_changes_nothing(tmp_path, monkeypatch):
+    document = lamp(tmp_path)
+    dim(document, 10)
+    fill_disk(monkeypatch, "lamp.json")
+    with pytest.raises(CannotSave, match="No space left"):
+        dim(document, 20)
+    assert document.value.percent == lamp(tmp_path).value.percent == 10
+    assert not list(tmp_path.glob(".*"))
+
+
+@pytest.fixture
+def documents(tmp_path):
+    documents = Documents(tmp_path)
+    for name in ("key", "fill", "secret"):
+        dim(documents.open(name, Lamp(), portable=name != "secret"), 1)
+    return documents
+
+
+def setup_file(version=1, **parts):
+    packed = {"key": {"version": 1, "data": {"percent": 5}}, "fill": {"version": 1, "data": {"percent": 6}}}
+    return json.dumps({"format": "studio-setup", "version": version, "documents": packed | parts})
+
+
+def percents(documents):
+    return [document.value.percent for document in documents.opened.values()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_import_can_be_taken_back(documents, encoding):
+    assert list(export_setup(documents)["documents"]) == ["key", "fill"]
+    asyncio.run(import_setup(documents, setup_file().encode(encoding)))
+    assert percents(documents) == [5, 6, 1]
+    asyncio.run(import_setup(documents, (documents.folder / "before-import.json").read_bytes()))
+    assert percents(documents) == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (setup_file()[:-9], "not JSON"),
+        ("[" * 100_000, "not JSON"),
+        ('{"scenes": []}', "not a set-up"),
+        (setup_file(version=2), "format 2"),
+        (setup_file(fill={"version": 2, "data": {}}), "newer studio"),
+        (setup_file(fill={"version": 1, "data": {"percent": "all"}}), "percent"),
+        (setup_file(secret={"version": 1, "data": {}}), "secret"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_import_names_the_cause_and_changes_nothing(documents, content, cause):
+    with pytest.raises(BadInput, match=cause):
+        asyncio.run(import_setup(documents, content.encode()))
+    assert percents(documents) == [1, 1, 1]
+
+
+def test_an_import_that_cannot_finish_is_undone(documents, monkeypatch):
+    fill_disk(monkeypatch, "fill.json")
+    with pytest.raises(CannotSave):
+        asyncio.run(import_setup(documents, setup_file().encode()))
+    assert percents(documents) == [1, 1, 1]

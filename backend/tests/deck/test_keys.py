@@ -1,0 +1,130 @@
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from rig.process import wait_for
+from rig.service import LAN
+
+GAIN = re.compile(r'"gain_db":(-?[\d.]+)')
+
+
+def step(action, wait_ms=0, **params):
+    return {"action": action, "params": params, "wait_ms": wait_ms}
+
+
+def while_held(key_id, muted):
+    down, up = step("mic.set_mute", muted=muted), step("mic.set_mute", muted=not muted)
+    return {"id": key_id, "kind": "momentary", "steps": [down], "off_steps": [up]}
+
+
+@pytest.fixture
+def desk(pulseaudio, service):
+    service.configure(LAN)
+    service.start("audio").until(lambda state: state["faces"]["faces"])
+    return service
+
+
+def post(client, key, verb="press", **body):
+    return client.post(f"/api/keys/{key}/{verb}", json=body)
+
+
+def test_a_toggle_goes_by_the_real_state_and_never_does_the_opposite_of_what_was_seen(pulseaudio, desk):
+    assert desk.http.post("/api/keys/mute/press").status_code == 200
+    assert pulseaudio.muted()
+    assert post(desk.http, "mute", lit=False).status_code == 409
+    assert pulseaudio.muted()
+    assert post(desk.http, "mute", lit=True).status_code == 200
+    assert not pulseaudio.muted()
+    assert "mute" in post(desk.http, "nothing").json()["remedy"]
+
+
+def test_steps_wait_in_order_and_the_first_failure_is_named(pulseaudio, desk):
+    gains = [step("mic.set_gain", gain_db=-3), step("mic.set_gain", wait_ms=300, gain_db=-6)]
+    failing = [step("mic.set_gain", gain_db=-9), step("obs.start_record"), step("mic.set_mute")]
+    desk.set_keys({"id": "fade", "steps": gains}, {"id": "fails", "steps": failing})
+    started = time.monotonic()
+    assert post(desk.http, "fade").status_code == 200
+    assert time.monotonic() - started >= 0.3
+    assert pulseaudio.gain_db() == pytest.approx(-6, abs=0.1)
+
+    failed = post(desk.http, "fails")
+    assert (failed.status_code, failed.json()["detail"][:30]) == (503, "Step 2 of 3 (Start recording):")
+    assert (round(pulseaudio.gain_db()), pulseaudio.muted()) == (-9, False)
+
+
+def test_every_step_is_authorised_as_the_caller_before_any_runs(pulseaudio, desk):
+    desk.set_keys({"id": "sneaky", "steps": [step("mic.set_mute"), step("phone.invite")]})
+    assert post(desk.phone(), "sneaky").status_code == 403
+    assert not pulseaudio.muted()
+    assert desk.face("sneaky")["desk_only"]
+
+
+def test_push_to_talk_is_open_only_while_its_lease_is_renewed(pulseaudio, desk):
+    desk.set_keys(while_held("talk", muted=False))
+    phone = desk.phone()
+    desk.do("mic.set_mute")
+    lease = post(phone, "talk", "down").json()["lease"]
+    assert post(phone, "talk", "down", lease=lease).status_code == 200
+    assert not pulseaudio.muted()
+    assert post(phone, "talk", "up", lease=lease).status_code == 200
+    assert pulseaudio.muted()
+
+    lease = post(phone, "talk", "down").json()["lease"]
+    wait_for(pulseaudio.muted, "the lease to run out")
+    assert post(phone, "talk", "down", lease=lease).status_code == 409
+    assert pulseaudio.muted()
+
+    post(phone, "talk", "down").raise_for_status()
+    desk.stop()
+    assert pulseaudio.muted()
+
+
+def test_a_cough_key_unmutes_only_on_a_deliberate_release_of_a_mic_that_was_live(pulseaudio, desk):
+    for muted_before, release, muted_after in [
+        (False, {}, False),
+        (True, {}, True),
+        (False, {"abandoned": True}, True),
+    ]:
+        desk.do("mic.set_mute", muted=muted_before)
+        post(desk.http, "cough", "down").raise_for_status()
+        assert pulseaudio.muted()
+        post(desk.http, "cough", "up", **release).raise_for_status()
+        assert pulseaudio.muted() == muted_after
+
+    desk.do("mic.set_mute", muted=False)
+    lease = post(desk.http, "cough", "down").json()["lease"]
+    wait_for(lambda: post(desk.http, "cough", "down").is_success, "the first hold to lapse")
+    assert post(desk.http, "cough", "up", lease=lease).status_code == 409
+    assert pulseaudio.muted()
+
+
+def test_a_lapsed_hold_closes_the_mic_even_with_no_step_that_does_and_with_the_server_away(pulseaudio, desk):
+    toggles = {"steps": [step("mic.toggle_mute")], "off_steps": [step("mic.toggle_mute")]}
+    desk.set_keys({"id": "odd", "kind": "momentary"} | toggles)
+    desk.do("mic.set_mute")
+    post(desk.http, "odd", "down").raise_for_status()
+    pulseaudio.kill()
+    desk.until(lambda state: state["audio"]["link"]["status"] != "ready")
+    pulseaudio.start()
+    wait_for(pulseaudio.muted)
+
+
+def test_a_flood_of_fader_moves_is_thinned(pulseaudio, desk):
+    def move(value):
+        return post(desk.http, "gain", "move", value=value).status_code
+
+    pulseaudio.server.freeze()
+    with desk.live() as live, ThreadPoolExecutor(30) as pool:
+        moves = [pool.submit(move, -value) for value in range(1, 21)]
+        # Each of these is answered only after the moves sent before it have been taken in.
+        wait_for(lambda: all(one.running() for one in moves) and all(desk.state() for _ in range(5)))
+        pulseaudio.server.thaw()
+        assert {one.result() for one in moves} == {200}
+        assert move(-25) == 200
+        gains = set()
+        while -25 not in gains:
+            gains |= {float(gain) for gain in GAIN.findall(live.recv())}
+    assert len(gains) < 10
+    assert (move(11), post(desk.http, "gain").status_code) == (422, 409)

@@ -1,0 +1,62 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { fit } from "../fit";
+import * as edits from "./edits";
+import { BLANK } from "./kinds";
+
+const seeded = { seed: 1, numRuns: 300 };
+const number = fc.nat(40);
+const edit = fc.tuple(fc.constantFrom("add", "add", "move", "page", "pin", "resize"), number, number, number);
+
+function apply(layout, [kind, a, b, c]) {
+  const key = layout.keys[a % layout.keys.length];
+  const page = layout.pages[b % layout.pages.length].id;
+  const slot = c % (layout.columns * layout.rows);
+  if (kind === "add" || !key) return edits.add(layout, "Ünïcode key!", BLANK, page, a % 2 ? slot : null);
+  if (kind === "move") return edits.move(layout, key.id, { page, slot });
+  if (kind === "page") return edits.moveToPage(edits.addPage(layout), key.id, page);
+  if (kind === "pin") return edits.put(layout, { ...key, page: key.page === null ? page : null });
+  return edits.resize(layout, 1 + (a % 5), 1 + (b % 3));
+}
+
+test("no series of edits loses a key or puts two in one place", () => {
+  fc.assert(
+    fc.property(fc.array(edit, { maxLength: 40, size: "max" }), (series) => {
+      let layout = { columns: 3, rows: 2, pages: [{ id: "main", name: "Main" }], keys: [] };
+      for (const one of series) {
+        const before = layout.keys.map(({ id }) => id);
+        try {
+          layout = apply(layout, one);
+        } catch (error) {
+          expect(error.message).toMatch(/pinned keys/i);
+        }
+        const ids = layout.keys.map(({ id }) => id);
+        const places = layout.keys.flatMap((key) =>
+          layout.pages.filter(({ id }) => (key.page ?? id) === id).map(({ id }) => `${id} ${key.slot}`),
+        );
+        expect(before.filter((id) => !ids.includes(id))).toEqual([]);
+        expect([new Set(ids).size, new Set(places).size]).toEqual([ids.length, places.length]);
+        expect(layout.keys.every(({ slot }) => slot < layout.columns * layout.rows)).toBe(true);
+      }
+    }),
+    seeded,
+  );
+}, 60_000);
+
+test("the grid always fits its room", () => {
+  const side = fc.integer({ min: 200, max: 2000 });
+  fc.assert(
+    fc.property(
+      fc.integer({ min: 1, max: 10 }),
+      fc.integer({ min: 1, max: 6 }),
+      side,
+      side,
+      (across, down, width, height) => {
+        const { columns, size, gap } = fit(across, down, width, height);
+        expect(columns * (size + gap) - gap).toBeLessThanOrEqual(width);
+        expect(Math.ceil((across * down) / columns) * (size + gap) - gap).toBeLessThanOrEqual(height);
+      },
+    ),
+    seeded,
+  );
+});
