@@ -2,12 +2,15 @@ import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { connect, link, state } from "../api/connection";
 import { useSignal } from "../api/signal";
 import { Empty } from "../ui/Page";
+import { currentView } from "./views";
 
 const Pair = lazy(() => import("./Pair"));
 
 function takeInvitation(): string | null {
-  const secret = /^#pair=([\w-]+)$/.exec(location.hash)?.[1] ?? null;
-  if (secret) history.replaceState(null, "", location.pathname);
+  const [, secret, view] = /^#pair=([\w-]+)(?:\/(\w+))?$/.exec(location.hash) ?? [];
+  if (!secret) return null;
+  history.replaceState(null, "", view ? `#/${view}` : location.pathname);
+  currentView.set(view ?? "deck");
   return secret;
 }
 

@@ -13,8 +13,10 @@ import { Empty } from "./Page";
 
 type Invited = ResultOf<"phone.invite">;
 
+const TITLES = { deck: "Pair a phone", prompter: "Open the prompter on a phone", sync: "Open lip sync on a phone" };
+
 /** Turns phone access on, and shows a code that pairs one phone and opens a page on it. For the desk only. */
-export function Invitation({ page, onClose }: { page: "deck" | "prompter"; onClose: () => void }) {
+export function Invitation({ page, onClose }: { page: keyof typeof TITLES; onClose: () => void }) {
   const lan = useSlice("lan");
   const { inviting } = useSlice("phones");
   const [invited, setInvited] = useState<Invited>();
@@ -37,7 +39,7 @@ export function Invitation({ page, onClose }: { page: "deck" | "prompter"; onClo
     addresses.unshift({ value: lan.address ?? "", label: lan.address ?? "Choose…" });
   }
   return (
-    <Dialog title={page === "deck" ? "Pair a phone" : "Open the prompter on a phone"} onClose={onClose}>
+    <Dialog title={TITLES[page]} onClose={onClose}>
       {wasInviting && !inviting ? (
         <Empty icon="circle-check" title="The phone is paired" about="It stays paired until you revoke it in Settings.">
           <Button kind="primary" onClick={onClose}>

@@ -18,7 +18,7 @@ class LanParams(Params):
 
 class InviteParams(Params):
     address: AddressName | None = None
-    page: Literal["deck", "prompter"] = "deck"
+    page: Literal["deck", "prompter", "sync"] = "deck"
 
 
 class PhoneParams(Params):
@@ -61,7 +61,7 @@ async def invite(pairing: Pairing, params: InviteParams) -> Invited:
     page = await pairing.lan.enable(params.address) + ("/prompter" if params.page == "prompter" else "/")
     invitation = pairing.invite()
     # In the fragment, which is neither sent nor logged, so a link preview cannot use it up.
-    url = f"{page}#pair={invitation.token}"
+    url = f"{page}#pair={invitation.token}" + ("/sync" if params.page == "sync" else "")
     qr = segno.make(url, error="m", micro=False).svg_data_uri(light="#fff", scale=8)
     return Invited(url=url, qr=qr, typed_url=page.rstrip("/"), code=invitation.code, expires_at=invitation.expires_at)
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import socket
+import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any
 from urllib.parse import urlsplit
@@ -45,6 +46,7 @@ class Obs(Driver[ObsState]):
         """Notified with the name and data of each of OBS's events."""
         self.loads = 0
         """Counts connections and changes of collection: each brings OBS's saved settings with it."""
+        self.record_changed_at = 0.0
         self.known_requests: frozenset[str] = frozenset()
         self.rejections: dict[Endpoint, Rejected] = {}
         self._client: ObsClient | None = None
@@ -218,6 +220,8 @@ class Obs(Driver[ObsState]):
     def _on_event(self, event: Any) -> None:
         self.events.notify(event.name, event.datain)
         self._removing |= event.name in ("SceneRemoved", "InputRemoved")
+        if event.name == "RecordStateChanged":
+            self.record_changed_at = time.monotonic()
         if event.name == "ExitStarted":
             raise Unavailable("OBS is not running.", "Start OBS. studio connects by itself.")
         if event.name in ("CurrentSceneCollectionChanging", "CurrentProfileChanging"):

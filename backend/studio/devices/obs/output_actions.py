@@ -1,6 +1,7 @@
 """Recording, streaming, the virtual camera and the replay buffer. Each waits for OBS's own event."""
 
 import asyncio
+import time
 
 from studio.core.action import ActionSet, Params
 from studio.core.errors import Conflict, TimedOut, Unavailable
@@ -14,6 +15,7 @@ from studio.devices.obs.scene_actions import EnabledParams
 # A queue of their own: a slow start must not hold up a change of scene.
 actions = ActionSet[Obs](queue="obs.outputs", ready=Obs.ready)
 PATIENCE_S = 15
+DWELL_S = 0.5
 LOOK_AT_OBS = "Look at OBS's window: it may be showing a message."
 CANNOT_PAUSE = "OBS cannot pause while recordings share the stream's encoder."
 LET_IT_PAUSE = (
@@ -119,6 +121,11 @@ async def stop_record(obs: Obs, params: Params) -> Recorded:
     return Recorded(path=stopped.get("outputPath"))
 
 
+async def _dwell(obs: Obs) -> None:
+    """OBS pauses and resumes on a frame. Asked again before then, it ignores it, or never pauses again."""
+    await asyncio.sleep(obs.record_changed_at + DWELL_S - time.monotonic())
+
+
 def pause_look(obs: Obs, _: Params) -> Look:
     if _recording(obs).status == "paused":
         return Look(active=True, tone="attention", label="Resume", icon="play")
@@ -132,6 +139,7 @@ async def pause_record(obs: Obs, params: Params) -> None:
     """Pauses, or says why OBS cannot."""
     await obs.refresh("outputs", "setup")
     if not pause_look(obs, params).active:
+        await _dwell(obs)
         await obs.request("PauseRecord")
         await obs.confirm("outputs", lambda state: state.record.status == "paused", CANNOT_PAUSE, LET_IT_PAUSE)
 
@@ -141,6 +149,7 @@ async def resume_record(obs: Obs, params: Params) -> None:
     """Carries on in the same file."""
     await obs.refresh("outputs")
     if _recording(obs).status == "paused":
+        await _dwell(obs)
         await obs.request("ResumeRecord")
         await obs.confirm("outputs", lambda state: state.record.status == "on", "OBS did not resume.", LOOK_AT_OBS)
 
