@@ -2,18 +2,44 @@
 
 import array
 import contextlib
+import json
 import re
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
+from rig.bluez import Bluez
 from rig.home import Home
 from rig.process import Child, wait_for
 
 Kind = Literal["pulseaudio", "pipewire"]
 MIC = "desk_mic"
 MONO = ("channels=1", "channel_map=mono")
+FLOATS = ("--format=float32le", "--rate=48000", "--channels=1")
+
+
+def _described(label: str, properties: dict[str, str]) -> str:
+    return " ".join(f'{key}="{text}"' for key, text in {"device.description": label, **properties}.items())
+
+
+class Call:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    @property
+    def position(self) -> int:
+        return self._file.stat().st_size // 4
+
+    def since(self, position: int) -> "array.array[float]":
+        end = self.position
+        return array.array("f", self._file.read_bytes()[position * 4 : end * 4])
+
+    def hear(self, seconds: float = 0.4) -> "array.array[float]":
+        """What the far end gets from now on."""
+        start = self.position
+        wait_for(lambda: self.position >= start + 48_000 * seconds, "the call to get sound")
+        return self.since(start)
 
 
 class SoundServer:
@@ -21,6 +47,8 @@ class SoundServer:
         self.home = home
         self.kind = kind
         self.children: list[Child] = []
+        self._extras = contextlib.ExitStack()
+        self._outputs: dict[str, str] = {}
         self._mics: dict[str, list[str]] = {}
 
     def __enter__(self) -> "SoundServer":
@@ -29,6 +57,7 @@ class SoundServer:
 
     def __exit__(self, *_: object) -> None:
         self.kill()
+        self._extras.close()
 
     @property
     def server(self) -> Child:
@@ -50,10 +79,15 @@ class SoundServer:
             self._spawn("wireplumber")
             self._spawn("pipewire-pulse")
         self.server.wait_until(lambda: self._try("info"), "the sound server")
-        self._add_sink("speakers")
+        self.add_output("speakers", "Speakers")
         self.add_mic(MIC, "Desk mic")
         self.set_default("sink", "speakers")
         self.set_default("source", MIC)
+
+    def start_bluez(self) -> None:
+        """A mock of BlueZ beside it, as `bluez`."""
+        self.bluez = self._extras.enter_context(Bluez(self.home))
+        self.bluez.start()
 
     def kill(self) -> None:
         while self.children:
@@ -66,8 +100,8 @@ class SoundServer:
 
     def add_mic(self, name: str, label: str, **properties: str) -> None:
         """A null sink, remapped: programs leave plain monitors out of their lists of mics."""
-        described = " ".join(f'{key}="{text}"' for key, text in {"device.description": label, **properties}.items())
-        sink = self._add_sink(f"{name}_feed", *MONO)
+        described = _described(label, properties)
+        sink = self._add_sink(f"{name}_feed", *MONO, f"sink_properties='{_described(f'Into {label}', {})}'")
         remap = (f"master={name}_feed.monitor", f"source_name={name}", f"source_properties='{described}'")
         self._mics[name] = [self.pactl("load-module", "module-remap-source", *remap, *MONO), sink]
         wait_for(lambda: name in self.sources(), f"the mic {name}")
@@ -76,6 +110,47 @@ class SoundServer:
         for module in self._mics.pop(name):
             self.pactl("unload-module", module)
         wait_for(lambda: name not in self.sources(), f"the mic {name} to go")
+
+    def add_output(self, name: str, label: str, **properties: str) -> None:
+        self._outputs[name] = self._add_sink(name, f"sink_properties='{_described(label, properties)}'")
+        wait_for(lambda: f"{name}.monitor" in self.sources(), f"the output {name}")
+
+    def remove_output(self, name: str) -> None:
+        self.pactl("unload-module", self._outputs.pop(name))
+        wait_for(lambda: f"{name}.monitor" not in self.sources(), f"the output {name} to go")
+
+    def default(self, side: Literal["sink", "source"]) -> str:
+        return self.pactl(f"get-default-{side}")
+
+    def modules(self, containing: str) -> list[str]:
+        return [line for line in self.pactl("list", "short", "modules").splitlines() if containing in line]
+
+    def device_of(self, program: str, side: Literal["sink", "source"] = "source") -> str | None:
+        """What a program records from, or plays to."""
+
+        def listed(what: str) -> Any:
+            return json.loads(self.pactl("--format=json", "list", what))
+
+        names = {device["index"]: device["name"] for device in listed(f"{side}s")}
+        streams = listed("source-outputs" if side == "source" else "sink-inputs")
+        own = (stream for stream in streams if stream["properties"].get("application.name") == program)
+        return next((names.get(stream[side]) for stream in own), None)
+
+    @contextlib.contextmanager
+    def call(self, program: str = "Firefox", source: str | None = None) -> Iterator["Call"]:
+        """A program that records and plays until the block ends, on the defaults unless told."""
+        file = self.home.folder / f"{program}.raw"
+        file.write_bytes(b"")
+        shared = (f"--client-name={program}", "--raw", *FLOATS, "--latency-msec=50")
+        log = self.home.logs / "call.log"
+        recorder = Child(["parec", *shared, *(["-d", source] if source else []), file], self.home.env, log)
+        player = Child(["pacat", *shared, "/dev/zero"], self.home.env, log)
+        try:
+            wait_for(lambda: self.device_of(program) and self.device_of(program, "sink"), f"{program} to start")
+            yield Call(file)
+        finally:
+            recorder.kill()
+            player.kill()
 
     def sources(self) -> list[str]:
         return [line.split("\t")[1] for line in self.pactl("list", "short", "sources").splitlines()]
@@ -94,10 +169,12 @@ class SoundServer:
         return float(re.findall(r"(\S+) dB", self.pactl("get-source-volume", name))[0])
 
     @contextlib.contextmanager
-    def playing(self, sound: Path, mic: str = MIC) -> Iterator[Child]:
-        """Play a file into a mic, over and over."""
+    def playing(self, sound: Path, mic: str = MIC, *, sink: str | None = None) -> Iterator[Child]:
+        """Play a file into a mic, or else an output, over and over."""
         loop = 'while paplay --latency-msec=200 -d "$1" "$2"; do :; done'
-        player = Child(["sh", "-c", loop, "sh", f"{mic}_feed", sound], self.home.env, self.home.logs / "play.log")
+        player = Child(
+            ["sh", "-c", loop, "sh", sink or f"{mic}_feed", sound], self.home.env, self.home.logs / "play.log"
+        )
         try:
             yield player
         finally:
@@ -105,15 +182,7 @@ class SoundServer:
 
     def hear(self, source: str = MIC, seconds: float = 0.5) -> "array.array[float]":
         """What a call would get from a source: mono floats at 48 kHz."""
-        command = [
-            "parec",
-            "-d",
-            source,
-            "--format=float32le",
-            "--rate=48000",
-            "--channels=1",
-            "--latency-msec=50",
-        ]
+        command = ["parec", "-d", source, *FLOATS, "--latency-msec=50"]
         with subprocess.Popen(command, env=self.home.env, stdout=subprocess.PIPE) as recorder:
             assert recorder.stdout
             samples = array.array("f", recorder.stdout.read(int(48_000 * seconds) * 4))

@@ -1,28 +1,77 @@
-"""The sound server and the mic."""
+"""The sound server: mics, outputs, and Studio Mic."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
 from studio.core.action import Choice
 from studio.core.desk import Desk
 from studio.core.feed import Feed
-from studio.devices.audio.actions import actions, mute_actions
+from studio.devices.audio import actions, call_mic_actions, output_actions, routing_actions
+from studio.devices.audio.call_mic import CallMicKeeper
 from studio.devices.audio.checks import checks
 from studio.devices.audio.driver import Audio
+from studio.devices.audio.gain import GainLockState, Gains
 from studio.devices.audio.meter import levels
-from studio.devices.audio.model import AudioState, AudioWishes, Level
+from studio.devices.audio.model import AudioState, AudioWishes, CardProfile, Level, SoundCard, SoundDevice
+from studio.devices.audio.music_hold import MusicHoldState, Profiles
 from studio.devices.audio.mute import DeskMute, Muting
 from studio.devices.audio.presets import presets
+from studio.devices.audio.routing import Routing
+from studio.devices.audio.wizard import LevelWizard, LevelWizardState
+
+
+@dataclass(frozen=True)
+class SoundControls:
+    routing: Routing
+    profiles: Profiles
+    wizard: LevelWizard
 
 
 def attach(desk: Desk) -> Audio:
+    """The driver. What acts through it follows in `attach_controls`."""
     audio = Audio(desk.store.add("audio", AudioState()), desk.documents.open("audio", AudioWishes(), portable=True))
-    mute = DeskMute(audio, desk.documents.open("mute", Muting()))
     desk.drivers.append(audio)
-    desk.keepers.append(mute.keep)
-    desk.catalogue.add(mute, mute_actions)
-    desk.catalogue.add(audio, actions)
-    desk.catalogue.choices["audio.inputs"] = lambda _: (
-        Choice(value=source.id, label=source.label) for source in audio.state.value.inputs
-    )
     desk.feeds.append(Feed("mic.level", Level, lambda: levels(audio)))
-    desk.checks += checks(audio)
-    desk.presets.append(lambda: presets(audio.state.value))
+    _offer_choices(desk, audio)
     return audio
+
+
+def attach_controls(desk: Desk, audio: Audio) -> SoundControls:
+    mute = DeskMute(audio, desk.documents.open("mute", Muting()), desk.alerts)
+    routing = Routing(audio)
+    gains = Gains(audio, desk.store.add("gain_lock", GainLockState()))
+    profiles = Profiles(audio, desk.store.add("music_hold", MusicHoldState()))
+    wizard = LevelWizard(gains, desk.jobs, desk.store.add("level_wizard", LevelWizardState()))
+    call_mic = CallMicKeeper(routing, mute)
+    desk.keepers += [mute.keep, mute.warn, routing.keep, gains.keep, profiles.keep, call_mic.keep]
+    desk.catalogue.add(mute, actions.mute_actions)
+    desk.catalogue.add(gains, actions.gain_actions)
+    desk.catalogue.add(wizard, actions.wizard_actions)
+    desk.catalogue.add(routing, routing_actions.actions)
+    desk.catalogue.add(call_mic, call_mic_actions.actions)
+    desk.catalogue.add(audio, output_actions.actions)
+    desk.catalogue.add(profiles, output_actions.profile_actions)
+    desk.checks += checks(gains)
+    desk.presets.append(lambda: presets(audio.state.value))
+    return SoundControls(routing, profiles, wizard)
+
+
+def _offer_choices(desk: Desk, audio: Audio) -> None:
+    def listed(things: Iterable[SoundDevice | SoundCard | CardProfile]) -> list[Choice]:
+        return [Choice(value=thing.id, label=thing.label) for thing in things]
+
+    def profiles(form: Mapping[str, str]) -> list[Choice]:
+        cards = [card for card in audio.state.value.cards if form.get("card") in (card.id, card.label)]
+        return listed(profile for card in cards for profile in card.profiles)
+
+    def recorders(_: Mapping[str, str]) -> list[Choice]:
+        programs = dict.fromkeys(stream.program for stream in audio.state.value.recorders)
+        return [Choice(value=program, label=program) for program in programs]
+
+    desk.catalogue.choices |= {
+        "audio.inputs": lambda _: listed(audio.state.value.inputs),
+        "audio.outputs": lambda _: listed(audio.state.value.outputs),
+        "audio.cards": lambda _: listed(audio.state.value.cards),
+        "audio.profiles": profiles,
+        "audio.recorders": recorders,
+    }

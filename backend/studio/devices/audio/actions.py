@@ -1,18 +1,22 @@
+"""The mic: mute, gain and level."""
+
 from typing import Annotated
 
 from pydantic import Field
 
 from studio.core.action import ActionSet, Params, choices
-from studio.core.errors import Conflict
+from studio.core.jobs import Job
 from studio.core.key import Look
-from studio.devices.audio.driver import Audio
-from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB, ChosenMic, db_to_volume
+from studio.devices.audio.gain import Gains
+from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB
 from studio.devices.audio.mute import DeskMute
+from studio.devices.audio.wizard import LevelWizard
 
 InputName = Annotated[str, choices("audio.inputs")]
 # Mute never waits behind another action.
 mute_actions = ActionSet[DeskMute](queue=None, ready=lambda mute: mute.audio.ready())
-actions = ActionSet[Audio](queue="audio", ready=Audio.ready)
+gain_actions = ActionSet[Gains](queue="audio", ready=lambda gains: gains.audio.ready())
+wizard_actions = ActionSet[LevelWizard](queue=None, ready=lambda wizard: wizard.audio.ready())
 
 
 class MuteParams(Params):
@@ -24,8 +28,12 @@ class GainParams(Params):
     mic: InputName | None = None
 
 
-class MicParams(Params):
-    mic: InputName
+class GainLockParams(Params):
+    locked: bool = True
+
+
+class LevelWizardParams(Params):
+    mic: InputName | None = None
 
 
 def mute_look(mute: DeskMute, params: Params) -> Look:
@@ -67,35 +75,42 @@ async def toggle_mute(mute: DeskMute, params: Params) -> None:
     await mute.set(None)
 
 
-def gain_look(audio: Audio, params: GainParams) -> Look:
-    gain_db = audio.input(params.mic).gain_db
+def gain_look(gains: Gains, params: GainParams) -> Look:
+    gain_db = gains.audio.input(params.mic).gain_db
     return Look(value=f"{gain_db:+.1f} dB", level=gain_db)
 
 
-@actions.define("mic.set_gain", "Set mic gain", label="Mic gain", icon="sliders-vertical", look=gain_look, phone=True)
-async def set_gain(audio: Audio, params: GainParams) -> None:
-    """Sets the system's input volume. 0 dB is 100%."""
-    mic = audio.input(params.mic)
-    source = await audio.call(lambda client: client.source_info(mic.index))
-    await audio.call(lambda client: client.volume_set_all_chans(source, db_to_volume(params.gain_db)))
-    await audio.refresh()
-    # Hardware moves in steps.
-    if abs((found_db := audio.input(mic.id).gain_db) - params.gain_db) > 1:
-        raise Conflict(f"“{mic.label}” stayed at {found_db:+.1f} dB.", "Another program may be setting its gain.")
+@gain_actions.define(
+    "mic.set_gain", "Set mic gain", label="Mic gain", icon="sliders-vertical", look=gain_look, phone=True
+)
+async def set_gain(gains: Gains, params: GainParams) -> None:
+    """Sets the system's input volume, and remembers it for this mic. 0 dB is 100%."""
+    await gains.set(gains.audio.input(params.mic), params.gain_db)
 
 
-def choice_look(audio: Audio, params: MicParams) -> Look:
-    source = audio.input(params.mic)
-    return Look(active=source == audio.ready().mic, label=source.label)
+def lock_look(gains: Gains, params: GainLockParams) -> Look:
+    state = gains.state.value
+    value = f"Held {state.corrections}×" if state.corrections else None
+    return Look(active=state.locked == params.locked, value=value)
 
 
-@actions.define("mic.choose", "Choose the mic", icon="mic", look=choice_look, phone=True)
-async def choose(audio: Audio, params: MicParams) -> None:
-    """Makes it studio's mic and the system's default input."""
-    mic = audio.input(params.mic)
-    chosen = ChosenMic(id=mic.id, label=mic.label, hardware=mic.hardware)
-    await audio.wishes.update(lambda wishes: wishes.but(mic=chosen))
-    await audio.call(lambda client: client.source_default_set(mic.id))
-    await audio.refresh()
-    # PipeWire reports the old default for a moment.
-    await audio.state.until(lambda state: state.default_input == mic.id)
+@gain_actions.define("mic.lock_gain", "Lock the mic's gain", label="Gain lock", icon="lock", look=lock_look, phone=True)
+async def lock_gain(gains: Gains, params: GainLockParams) -> None:
+    """Puts the gain back whenever a browser's auto gain moves it, once a second at most."""
+    await gains.set_lock(params.locked)
+
+
+def wizard_look(wizard: LevelWizard, params: LevelWizardParams) -> Look:
+    wizard.audio.input(params.mic)
+    phase = wizard.state.value.phase
+    if phase == "idle":
+        return Look()
+    return Look(active=True, value="Stay quiet" if phase == "room" else "Speak now", meter="mic.level")
+
+
+@wizard_actions.define(
+    "mic.find_level", "Find the right mic level", label="Set level", icon="wand-sparkles", look=wizard_look, phone=True
+)
+async def find_level(wizard: LevelWizard, params: LevelWizardParams) -> Job:
+    """Listens to the room and then to your voice, and sets the gain."""
+    return wizard.start(wizard.audio.input(params.mic))

@@ -2,19 +2,23 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from operator import methodcaller
 from typing import Any
 
 from studio.core.documents import Document
-from studio.core.driver import READY, Driver
-from studio.core.errors import NotFound, Unavailable
+from studio.core.driver import Driver
+from studio.core.errors import Conflict, NotFound, Unavailable
 from studio.core.store import Slice
-from studio.devices.audio.model import AudioState, AudioWishes, Input, pick_mic, volume_to_db
+from studio.devices.audio.model import AudioState, AudioWishes, D, Input, Side, SoundCard, SoundOutput
 from studio.devices.audio.pulse import Pulse, connect
+from studio.devices.audio.reading import read_state
 
 # A frozen server sends no event.
 HEARTBEAT_S = 2
-HARDWARE_VOLUME = 0x1
+CONFIRM_S = 3
+FACILITIES = ("source", "sink", "source_output", "sink_input", "card", "module")
+EVERYTHING = ("server_info", *(f"{facility}_list" for facility in FACILITIES))
 
 
 class Audio(Driver[AudioState]):
@@ -24,7 +28,10 @@ class Audio(Driver[AudioState]):
     def __init__(self, state: Slice[AudioState], wishes: Document[AudioWishes]) -> None:
         super().__init__(state)
         self.wishes = wishes
+        self.picked: dict[Side, str] = {}
+        """The instances that a person made the default in the desktop's mixer. They go before the saved order."""
         self._pulse: Pulse | None = None
+        self._listed: dict[str, Any] = {}
         self._dirty = asyncio.Event()
         self._reading = asyncio.Lock()
         wishes.watch(self._dirty.set)
@@ -34,50 +41,72 @@ class Audio(Driver[AudioState]):
             self._pulse = pulse
             try:
                 group.create_task(pulse.lost())
-                await pulse.subscribe(self._dirty.set, "source", "server")
+                await pulse.subscribe(self._dirty.set, "server", *FACILITIES)
                 while True:
                     self._dirty.clear()
                     await self.refresh()
                     await self._wait_for_change()
             finally:
                 self._pulse = None
+                self._listed = {}
 
     async def call(self, method: Callable[[Any], Awaitable[Any]]) -> Any:
         if self._pulse is None:
             raise Unavailable("The sound server has stopped.")
         return await self._pulse.call(method)
 
-    async def refresh(self) -> AudioState:
-        """Read back. One at a time, so that an older reading never replaces a newer one."""
+    async def refresh(self, *listings: str) -> AudioState:
+        """Read back, everything unless told. One at a time, so that an older reading never replaces a newer one."""
         async with self._reading:
-            server = await self.call(lambda client: client.server_info())
-            sources = await self.call(lambda client: client.source_list())
-            inputs = tuple(_read_input(source, server) for source in sources if not source.monitor_of_sink_name)
-            chosen = self.wishes.value.mic
-            mic, stands_in = pick_mic(inputs, server.default_source_name, chosen)
-            state = AudioState(
-                link=READY,
-                server="PipeWire" if "PipeWire" in server.server_name else "PulseAudio",
-                inputs=inputs,
-                default_input=server.default_source_name,
-                mic=mic,
-                missing_mic=chosen.label if chosen and stands_in else None,
-            )
+            names = listings if listings and self._listed else EVERYTHING
+
+            async def read(client: Any) -> list[Any]:
+                # Each call must run to its end even if another fails.
+                return await asyncio.gather(*(methodcaller(name)(client) for name in names), return_exceptions=True)
+
+            replies = await self.call(read)
+            if any(isinstance(reply, BaseException) for reply in replies):
+                raise Unavailable("The sound server would not list its devices.")
+            self._listed |= dict(zip(names, replies, strict=True))
+            state = read_state(self._listed, self.wishes.value, self.picked.get("input"))
             self.state.set(state)
             return state
+
+    async def confirm(self, done: Callable[[AudioState], object], otherwise: str, remedy: str | None = None) -> None:
+        """PipeWire answers at once and acts a moment later."""
+        await self.refresh()
+        try:
+            async with asyncio.timeout(CONFIRM_S):
+                await self.state.until(lambda state: not state.link.ready or done(state))
+        except TimeoutError:
+            raise Conflict(otherwise, remedy) from None
+        self.ready()
 
     def input(self, name: str | None = None) -> Input:
         """An input by name or label; the mic in use if left out."""
         state = self.ready()
-        if name is None:
-            if state.mic is None:
-                raise Unavailable("There is no microphone.", "Plug one in.")
-            return state.mic
-        for source in sorted(state.inputs, key=lambda source: source.id != name):
-            if name in (source.id, source.label):
-                return source
-        labels = ", ".join(source.label for source in state.inputs) or "none"
-        raise NotFound(f"There is no input “{name}”.", f"The inputs are: {labels}.")
+        if name is not None:
+            return _named("input", name, state.inputs)
+        if state.mic is None:
+            raise Unavailable("There is no microphone.", "Plug one in.")
+        return state.mic
+
+    def output(self, name: str | None = None) -> SoundOutput:
+        """An output by name or label; the one in use if left out."""
+        state = self.ready()
+        if name is not None:
+            return _named("output", name, state.outputs)
+        if state.output is None:
+            raise Unavailable("There is no sound output.", "Plug in headphones or speakers.")
+        return state.output
+
+    def card(self, name: str) -> SoundCard:
+        cards = self.ready().cards
+        for card in cards:
+            if name in (card.id, card.label):
+                return card
+        labels = ", ".join(card.label for card in cards) or "none"
+        raise NotFound(f"There is no sound card “{name}”.", f"The cards are: {labels}.")
 
     async def _wait_for_change(self) -> None:
         while True:
@@ -88,26 +117,9 @@ class Audio(Driver[AudioState]):
             await self.call(lambda client: client.server_info())
 
 
-def _read_input(source: Any, server: Any) -> Input:
-    properties = source.proplist
-    bluetooth = properties.get("device.bus") == "bluetooth" or properties.get("device.api", "").startswith("bluez")
-    return Input(
-        id=source.name,
-        label=source.description or source.name,
-        hardware=_hardware(properties, bluetooth),
-        instance=f"{server.cookie}/{source.index}",
-        muted=bool(source.mute),
-        gain_db=volume_to_db(max(source.volume.values, default=0)),
-        bluetooth=bluetooth,
-        ceiling_dbfs=0 if source.flags & HARDWARE_VOLUME else min(0, volume_to_db(max(source.volume.values))),
-    )
-
-
-def _hardware(properties: dict[str, str], bluetooth: bool) -> str | None:
-    if bluetooth:
-        return properties.get("api.bluez5.address") or properties.get("device.string")
-    if properties.get("device.bus") != "usb":
-        return None
-    # PipeWire writes ids with 0x, PulseAudio without.
-    ids = [properties.get(f"device.{part}.id", "").removeprefix("0x") for part in ("vendor", "product")]
-    return ":".join([*ids, properties.get("device.serial") or properties.get("device.bus_path", "")])
+def _named(side: Side, name: str, devices: Sequence[D]) -> D:
+    for device in sorted(devices, key=lambda device: device.id != name):
+        if name in (device.id, device.label):
+            return device
+    labels = ", ".join(device.label for device in devices) or "none"
+    raise NotFound(f"There is no {side} “{name}”.", f"The {side}s are: {labels}.")

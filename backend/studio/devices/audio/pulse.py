@@ -7,6 +7,7 @@ closing the connection is what ends the rest.
 
 import asyncio
 import contextlib
+import functools
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
@@ -74,15 +75,38 @@ class Pulse:
             call.exception()  # Seen, even if its caller has gone.
 
 
+@functools.cache
+def _client_class() -> Any:
+    import pulsectl
+    import pulsectl_asyncio
+
+    class Client(pulsectl_asyncio.PulseAsync):  # type: ignore[misc]
+        def _pulse_state_cb(self, context: Any, userdata: Any) -> None:
+            # On a disconnect the library fails every waiting call, and trips over any that has just been
+            # answered, which leaves the rest waiting for ever. So let the answers land first.
+            waiting = list(self.waiting_futures)
+            self.waiting_futures.difference_update(waiting)
+            super()._pulse_state_cb(context, userdata)
+            self.waiting_futures.update(waiting)
+            if self._disconnected.is_set():
+                for future in waiting:
+                    future.get_loop().call_soon(fail, future)
+
+    def fail(future: asyncio.Future[None]) -> None:
+        if not future.done():
+            future.set_exception(pulsectl.PulseDisconnected())
+
+    return Client
+
+
 @contextlib.asynccontextmanager
 async def connect() -> AsyncIterator[Pulse]:
     try:
         import pulsectl
-        import pulsectl_asyncio
     except OSError:
         remedy = "Install libpulse0 (Debian, Ubuntu) or pulseaudio-libs (Fedora). PipeWire needs it too."
         raise NeedsAttention("The PulseAudio client library is missing.", remedy) from None
-    pulse = Pulse(pulsectl_asyncio.PulseAsync("studio"))
+    pulse = Pulse(_client_class()("studio"))
     try:
         try:
             await pulse.client.connect(timeout=TIMEOUT_S)

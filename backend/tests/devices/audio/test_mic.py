@@ -109,11 +109,11 @@ def test_a_chosen_mic_is_remembered_and_missed(sound, desk):
     usb = {"device.bus": "usb", "device.vendor.id": "b58e", "device.product.id": "9e84", "device.serial": "Y1"}
     sound.add_mic("yeti.analog", "Yeti", **usb)
     desk.until(lambda state: len(state["audio"]["inputs"]) == 2)
-    desk.do("mic.choose", mic="Yeti")
+    desk.do("mic.choose", mic="Blue Yeti")
     assert sound.pactl("get-default-source") == "yeti.analog"
 
     sound.remove_mic("yeti.analog")
-    desk.until(lambda state: state["audio"]["missing_mic"] == "Yeti")
+    desk.until(lambda state: state["audio"]["missing_mic"] == "Blue Yeti")
     assert desk.findings("mic")["mic.present"]["status"] == "fail"
     desk.stop()
     sound.add_mic("yeti.digital", "Yeti", **usb)

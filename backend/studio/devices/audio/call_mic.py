@@ -1,0 +1,148 @@
+"""Studio Mic: the chosen mic, delayed and perhaps denoised, as a source that any program can pick.
+
+It lives in the sound server, so a call keeps its sound while studio is restarted.
+"""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Sequence
+
+from studio.core.errors import Conflict, StudioError
+from studio.devices.audio import plumbing
+from studio.devices.audio.model import CALL_MIC, CALL_MIC_LABEL, AudioState, CallMicWish, Known, LoadedModule
+from studio.devices.audio.mute import DeskMute
+from studio.devices.audio.routing import Routing
+
+log = logging.getLogger(__name__)
+WARM_UP_S = 0.1
+RETRY_S = 5
+
+
+class CallMicKeeper:
+    def __init__(self, routing: Routing, mute: DeskMute) -> None:
+        self.audio = routing.audio
+        self._routing = routing
+        self._mute = mute
+        self._lock = asyncio.Lock()
+
+    async def enable(self, delay_ms: int | None, denoise: bool | None) -> None:
+        async with self._lock:
+            mic, state, before = self.audio.input(), self.audio.ready(), self.audio.wishes.value.call_mic
+            if state.call_mic and not state.plumbing:
+                raise Conflict(f"Another source is already named {CALL_MIC}.", "Remove or rename it.")
+            changes = {"delay_ms": delay_ms, "denoise": denoise}
+            wish = before.but(**{name: value for name, value in changes.items() if value is not None})
+            if not before.enabled:
+                wish = wish.but(enabled=True, mic=Known.of(mic), default_before=state.default_input)
+            # Saved first: a server may make the new source its default, and then only the wish names the mic.
+            await self._save(wish)
+            try:
+                await self._build()
+            except Conflict:
+                await self._save(before)
+                await self._build()
+                raise
+            # A server may remember a mute from the last time. It only passes on what the mic lets through.
+            made = self.audio.ready().call_mic
+            if made and made.source.muted and not (state.call_mic or mic.muted or self._mute.wanted):
+                await self.audio.call(lambda client: client.source_mute(made.source.index, False))
+        async with self._routing.lock:
+            await self._routing.apply("input")
+
+    async def disable(self) -> None:
+        async with self._lock:
+            await self._build(self.audio.wishes.value.call_mic.but(enabled=False))
+
+    async def keep(self) -> None:
+        while True:
+            state = self.audio.state.value
+            try:
+                async with self._lock:
+                    if self.audio.state.value.link.ready:
+                        await self._build()
+            except Conflict as error:
+                log.warning("%s", error)
+                await asyncio.sleep(RETRY_S)
+                continue
+            except StudioError:
+                pass  # The server has gone, and its link says so.
+            await self.audio.state.changed_from(state)
+
+    async def _save(self, wish: CallMicWish) -> None:
+        await self.audio.wishes.update(lambda wishes: wishes.but(call_mic=wish))
+        await self.audio.refresh()
+
+    async def _build(self, new_wish: CallMicWish | None = None) -> None:
+        wish = new_wish or self.audio.wishes.value.call_mic
+        if not wish.enabled:
+            await self._hand_back(wish)
+        state = self.audio.ready()
+        missing, stale = plumbing.compare(plumbing.plan(wish, state.mic, state.server or ""), state.plumbing)
+        if not missing and not stale:
+            return
+        # Names cannot be there twice, so a chain with a hole in it is taken down first.
+        names = {module.argument.split()[0] for module in missing if module.name != plumbing.LOOPBACK}
+        if any(module.argument.split()[0] in names for module in stale):
+            await self._unload(stale)
+            stale = []
+        try:
+            for module in missing:
+                await self._load(module)
+        finally:
+            await self.audio.refresh()
+        if missing and stale:
+            # A new delay line starts empty. The old one fills that gap.
+            await asyncio.sleep(wish.delay_ms / 1000 + WARM_UP_S)
+        await self._unload(stale)
+
+    async def _hand_back(self, wish: CallMicWish) -> None:
+        """Move the default and the programs off Studio Mic, before the server does it its own way."""
+        async with self._routing.lock:
+            state = self.audio.ready()
+            if state.call_mic and state.plumbing and (home := self._default_after(state, wish)):
+                if state.default_input == CALL_MIC:
+                    await self._routing.set_default("input", home)
+                for stream in self.audio.ready().recorders:
+                    if stream.device == CALL_MIC and state.mic:
+                        with contextlib.suppress(Conflict):
+                            await self._routing.move("input", stream, state.mic.id)
+            if wish != self.audio.wishes.value.call_mic:
+                await self._save(wish)
+
+    def _default_after(self, state: AudioState, wish: CallMicWish) -> str | None:
+        if not self.audio.wishes.value.inputs and any(one.id == wish.default_before for one in state.inputs):
+            return wish.default_before
+        return state.mic_id
+
+    async def _load(self, module: plumbing.Module) -> None:
+        try:
+            await self.audio.call(lambda client: client.module_load(*module))
+        except Conflict:
+            filtering = module.name == "module-echo-cancel"
+            remedy = "Turn denoising off, or install the server's WebRTC echo canceller." if filtering else None
+            raise Conflict(f"The sound server would not load {module.name} for {CALL_MIC_LABEL}.", remedy) from None
+        # PipeWire makes a module's source a moment later, and would give the next module the default in its place.
+        if (made := module.argument.split()[0]).startswith(("source_name=", "sink_name=")):
+            side, _, name = made.partition("_name=")
+            await self._appeared(name if side == "source" else f"{name}.monitor")
+
+    async def _appeared(self, source: str) -> None:
+        for _ in range(100):
+            with contextlib.suppress(Conflict):
+                await self.audio.call(lambda client: client.get_source_by_name(source))
+                return
+            await asyncio.sleep(0.02)
+        raise Conflict(f"The sound server did not make {source}.")
+
+    async def _unload(self, modules: Sequence[LoadedModule]) -> None:
+        async def unload(module: LoadedModule) -> None:
+            # A loopback may just have unloaded itself.
+            with contextlib.suppress(Conflict):
+                await self.audio.call(lambda client: client.module_unload(module.index))
+
+        for module in plumbing.unloading_order(modules):
+            await unload(module)
+        await self.audio.confirm(
+            lambda state: not set(modules) & set(state.plumbing), f"The sound server kept a part of {CALL_MIC_LABEL}."
+        )

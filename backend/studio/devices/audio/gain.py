@@ -1,0 +1,130 @@
+"""Each mic's gain: remembered, put back when the mic returns, and on request held against auto gain."""
+
+import asyncio
+import contextlib
+import time
+
+from studio.core.errors import Conflict, StudioError
+from studio.core.model import Model
+from studio.core.store import Slice
+from studio.core.suspend import on_resume
+from studio.devices.audio.driver import Audio
+from studio.devices.audio.model import (
+    CALL_MIC,
+    MAX_GAIN_DB,
+    MIN_GAIN_DB,
+    AudioState,
+    AudioWishes,
+    Input,
+    Known,
+    SavedGain,
+    db_to_volume,
+)
+
+# Hardware moves in steps.
+STEP_DB = 1
+DRIFT_DB = 0.2
+CORRECTION_INTERVAL_S = 1
+MAX_REMEMBERED = 50
+
+
+class GainLockState(Model):
+    locked: bool = False
+    corrections: int = 0
+    """Since it was locked."""
+    last_drift_db: float | None = None
+    suspect: str | None = None
+    """The program that was recording when the gain last moved."""
+
+
+class Gains:
+    def __init__(self, audio: Audio, state: Slice[GainLockState]) -> None:
+        self.audio = audio
+        self.state = state
+        self._restored: set[str] = set()
+        self._lock = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._corrected_at = -float("inf")
+        audio.state.watch(self._changed.set)
+        audio.wishes.watch(self._on_wishes)
+        self._on_wishes()
+
+    def saved_db(self, source: Input) -> float | None:
+        if source.id == CALL_MIC:
+            return 0
+        saved = self.audio.wishes.value.saved_gain(source, self.audio.state.value.inputs)
+        return saved.gain_db if saved else None
+
+    async def set(self, mic: Input, gain_db: float) -> Input:
+        async with self._lock:
+            await self._write(mic, gain_db)
+            mic = self.audio.input(mic.id)
+            if abs(mic.gain_db - gain_db) > STEP_DB:
+                raise Conflict(f"“{mic.label}” stayed at {mic.gain_db:+.1f} dB.", "Another program may be setting it.")
+            await self.audio.wishes.update(lambda wishes: self._remembering(wishes, mic))
+            return mic
+
+    async def set_lock(self, locked: bool) -> None:
+        """Locking holds the gain as it is now."""
+        async with self._lock:
+            if locked and not self.state.value.locked:
+                mic = self.audio.input()
+                await self.audio.wishes.update(lambda wishes: self._remembering(wishes, mic))
+            await self.audio.wishes.update(lambda wishes: wishes.but(gain_lock=locked))
+
+    async def keep(self) -> None:
+        def resumed() -> None:
+            # A mic may have lost its power without ever leaving the list.
+            self._restored.clear()
+            self._changed.set()
+
+        with on_resume(resumed):
+            while True:
+                self._changed.clear()
+                with contextlib.suppress(StudioError):
+                    await self._restore()
+                    await self._hold()
+                await self._changed.wait()
+
+    async def _restore(self) -> None:
+        async with self._lock:
+            sources = self.audio.ready().sources
+            for source in sources:
+                if source.instance not in self._restored and (gain_db := self.saved_db(source)) is not None:
+                    await self._write(source, gain_db)
+            self._restored = {source.instance for source in sources}
+
+    async def _hold(self) -> None:
+        if not self._drifted(self.audio.ready()):
+            return
+        await asyncio.sleep(self._corrected_at + CORRECTION_INTERVAL_S - time.monotonic())
+        async with self._lock:
+            state = self.audio.ready()
+            for source, gain_db in self._drifted(state):
+                self._corrected_at = time.monotonic()
+                await self._write(source, gain_db)
+                recording = [one.program for one in state.recorders if one.device == source.id and one.role != "obs"]
+                self.state.update(
+                    corrections=self.state.value.corrections + 1,
+                    last_drift_db=round(source.gain_db - gain_db, 1),
+                    suspect=next(iter(recording), None),
+                )
+
+    def _drifted(self, state: AudioState) -> list[tuple[Input, float]]:
+        held = [(source, self.saved_db(source)) for source in state.voice_path if self.state.value.locked]
+        return [(source, db) for source, db in held if db is not None and abs(source.gain_db - db) > DRIFT_DB]
+
+    async def _write(self, source: Input, gain_db: float) -> None:
+        info = await self.audio.call(lambda client: client.source_info(source.index))
+        await self.audio.call(lambda client: client.volume_set_all_chans(info, db_to_volume(gain_db)))
+        await self.audio.refresh("source_list")
+
+    def _remembering(self, wishes: AudioWishes, mic: Input) -> AudioWishes:
+        old = wishes.saved_gain(mic, self.audio.state.value.inputs)
+        new = SavedGain(mic=Known.of(mic), gain_db=min(MAX_GAIN_DB, max(MIN_GAIN_DB, mic.gain_db)))
+        return wishes.but(gains=(new, *(saved for saved in wishes.gains if saved != old))[:MAX_REMEMBERED])
+
+    def _on_wishes(self) -> None:
+        if (locked := self.audio.wishes.value.gain_lock) != self.state.value.locked:
+            self.state.set(GainLockState(locked=locked))
+        self._changed.set()

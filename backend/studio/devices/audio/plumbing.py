@@ -1,0 +1,108 @@
+"""The server modules that make up Studio Mic.
+
+    mic -> delay ------------------------------------------> line -> Studio Mic
+    mic -> delay -> raw -> noisy -> filter (clean) -> hop -> line -> Studio Mic
+
+Programs hold only the last source, so all before it can be rebuilt under a running call. The delay comes
+first because it alone touches the mic, and unloads itself when the mic goes: a filter that lost its mic would
+be moved to the default input, which is Studio Mic, and feed back.
+"""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from studio.devices.audio.model import CALL_MIC, CALL_MIC_LABEL, CallMic, CallMicWish, Input, LoadedModule
+
+VOID, LINE, RAW, NOISY, CLEAN, ECHO = (
+    f"{CALL_MIC}_{part}" for part in ("void", "line", "raw", "noisy", "clean", "echo")
+)
+MONO = "channels=1 channel_map=mono"
+LOOPBACK = "module-loopback"
+SHORTEST_DELAY_MS = 20
+HOP_MS = 40
+FILTER_MS = {"PulseAudio": 5, "PipeWire": 30}
+# The two servers spell the same switches differently, and each ignores or refuses the other's.
+FILTER_SWITCHES = {
+    "PulseAudio": "noise_suppression=1 analog_gain_control=0 digital_gain_control=0",
+    "PipeWire": "webrtc.noise_suppression=true webrtc.gain_control=false",
+}
+OURS = re.compile(rf"^(?:sink_name|source_name|sink)={CALL_MIC}(?:_(?:void|line|raw|noisy|clean))? ")
+
+
+class Module(NamedTuple):
+    name: str
+    argument: str
+
+
+def is_ours(argument: str | None) -> bool:
+    return bool(OURS.match(argument or ""))
+
+
+def plan(wish: CallMicWish, mic: Input | None, server: str) -> list[Module]:
+    """In loading order. What changes most often is last."""
+    if not wish.enabled:
+        return []
+
+    def described(side: str, priority: int = 0, label: str = f"{CALL_MIC_LABEL} (internal)") -> str:
+        return f"{side}_properties='device.description=\"{label}\" priority.session={priority}'"
+
+    def null_sink(name: str, priority: int = 0) -> Module:
+        # Without this a PulseAudio null sink works two seconds ahead.
+        prompt = " norewinds=1" if server == "PulseAudio" else ""
+        return Module("module-null-sink", f"sink_name={name} rate=48000 {MONO} {described('sink', priority)}{prompt}")
+
+    def remap(name: str, sink: str, properties: str) -> Module:
+        return Module("module-remap-source", f"source_name={name} master={sink}.monitor {MONO} {properties}")
+
+    def loopback(source: str, sink: str, latency_ms: int) -> Module:
+        # PulseAudio starts a little off and then steers, before version 16 only every ten seconds.
+        fixed = "source_dont_move=true sink_dont_move=true" + (" adjust_time=1" if server == "PulseAudio" else "")
+        return Module(LOOPBACK, f'sink={sink} source="{source}" latency_msec={latency_ms} {MONO} {fixed}')
+
+    # If the last real output goes, the server falls back on the void, and not on a sink that feeds the call.
+    modules = [null_sink(VOID, 1), null_sink(LINE), remap(CALL_MIC, LINE, described("source", 1, CALL_MIC_LABEL))]
+    if wish.denoise:
+        ends = f"source_name={CLEAN} sink_name={ECHO} source_master={NOISY} sink_master={VOID}"
+        method = f"aec_method=webrtc aec_args='{FILTER_SWITCHES[server]}' rate=48000 {MONO}"
+        modules += [
+            null_sink(RAW),
+            remap(NOISY, RAW, described("source")),
+            Module("module-echo-cancel", f"{ends} {method} {described('source')} {described('sink')}"),
+            loopback(CLEAN, LINE, HOP_MS),
+        ]
+    if mic:
+        latency_ms = max(SHORTEST_DELAY_MS, wish.delay_ms - _overhead_ms(wish.denoise, server))
+        modules.append(loopback(mic.id, RAW if wish.denoise else LINE, latency_ms))
+    return modules
+
+
+def compare(wanted: Sequence[Module], loaded: Sequence[LoadedModule]) -> tuple[list[Module], list[LoadedModule]]:
+    """What is missing, and what is stale. Each module depends on those before it, so all after a gap are both."""
+    stale = list(loaded)
+    for place, module in enumerate(wanted):
+        if not (same := next((one for one in stale if (one.name, one.argument) == module), None)):
+            return list(wanted[place:]), stale
+        stale.remove(same)
+    return [], stale
+
+
+def unloading_order(modules: Sequence[LoadedModule]) -> list[LoadedModule]:
+    """Readers before what they read from, so that the server has nothing to move elsewhere."""
+    order = (LOOPBACK, "module-echo-cancel", "module-remap-source", "module-null-sink")
+    return sorted(modules, key=lambda module: order.index(module.name) if module.name in order else 0)
+
+
+def describe(source: Input, loaded: Sequence[LoadedModule], server: str) -> CallMic:
+    """What Studio Mic does now, going by the modules that the server has."""
+    for module in reversed(loaded):
+        found = re.match(r'sink=(\S+) source="(.*)" latency_msec=(\d+)', module.argument)
+        if found and found[2] != CLEAN:
+            denoise = found[1] == RAW
+            delay_ms = int(found[3]) + _overhead_ms(denoise, server)
+            return CallMic(source=source, mic=found[2], delay_ms=delay_ms, denoise=denoise)
+    return CallMic(source=source, mic=None, delay_ms=0, denoise=False)
+
+
+def _overhead_ms(denoise: bool, server: str) -> int:
+    return HOP_MS + FILTER_MS[server] if denoise else 0

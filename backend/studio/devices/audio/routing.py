@@ -1,0 +1,162 @@
+"""Keeps the defaults on the preferred devices, and takes running programs along."""
+
+import asyncio
+import contextlib
+import time
+from dataclasses import dataclass, field
+
+from studio.core.errors import Conflict, StudioError
+from studio.core.suspend import on_resume
+from studio.devices.audio.choosing import first_present
+from studio.devices.audio.driver import Audio
+from studio.devices.audio.model import CALL_MIC, AudioState, Known, Side, SoundDevice, SoundStream, is_plumbing
+from studio.devices.audio.plumbing import VOID
+
+# A default that changes this soon after a device came or went is the server's doing. Later, it is a person's.
+SETTLE_S = 4
+SIDES: tuple[Side, ...] = ("input", "output")
+
+
+@dataclass
+class _Seen:
+    instances: frozenset[str] = frozenset()
+    default: str | None = None
+    mic: str | None = None
+    settled_at: float = field(default_factory=lambda: time.monotonic() + SETTLE_S)
+
+
+class Routing:
+    def __init__(self, audio: Audio) -> None:
+        self.audio = audio
+        self.lock = asyncio.Lock()
+        self._seen = {side: _Seen() for side in SIDES}
+        self._immovable: set[int] = set()
+
+    async def keep(self) -> None:
+        with on_resume(self.unsettle):
+            while True:
+                async with self.lock:
+                    state = self.audio.state.value
+                    for side in SIDES:
+                        with contextlib.suppress(StudioError):
+                            await self._follow(side)
+                await self.audio.state.changed_from(state)
+
+    def unsettle(self) -> None:
+        for seen in self._seen.values():
+            seen.settled_at = time.monotonic() + SETTLE_S
+
+    async def prefer(self, side: Side, order: list[Known]) -> None:
+        """Save an order, and act on it."""
+        async with self.lock:
+            await self.audio.wishes.update(lambda wishes: wishes.with_order(side, order))
+            await self.apply(side)
+
+    async def choose(self, side: Side, device: SoundDevice) -> None:
+        """Put a device first."""
+        state = self.audio.ready()
+        order = list(self.audio.wishes.value.order(side))
+        # Somewhere to return to when the earbuds go.
+        if side == "output" and not order and state.output:
+            order = [Known.of(state.output)]
+        others = [known for known in order if (known.among(state.devices(side)) or known).id != device.id]
+        await self.prefer(side, [Known.of(device), *others])
+
+    async def apply(self, side: Side) -> None:
+        """Put the saved wishes before anything picked in the desktop's mixer. Call it holding the lock."""
+        self.audio.picked.pop(side, None)
+        self._seen[side].default = (await self.audio.refresh()).default(side)
+        await self._follow(side)
+
+    async def set_default(self, side: Side, name: str) -> None:
+        method = "source_default_set" if side == "input" else "sink_default_set"
+        await self.audio.call(lambda client: getattr(client, method)(name))
+        await self.audio.confirm(
+            lambda state: state.default(side) == name,
+            f"The sound server did not make that the default {side}.",
+            "Another program may be setting it.",
+        )
+        self._seen[side].default = name
+
+    async def move(self, side: Side, stream: SoundStream, name: str) -> None:
+        async def move(client: object) -> None:
+            end = "source" if side == "input" else "sink"
+            target = await getattr(client, f"get_{end}_by_name")(name)
+            await getattr(client, "source_output_move" if side == "input" else "sink_input_move")(
+                stream.index, target.index
+            )
+
+        refused = f"{stream.program} does not let itself be moved.", f"Choose the {side} in its own settings."
+        try:
+            await self.audio.call(move)
+        except Conflict:
+            raise Conflict(*refused) from None
+        await self.audio.confirm(
+            lambda state: all(one.device == name for one in state.streams(side) if one.index == stream.index), *refused
+        )
+
+    async def _follow(self, side: Side) -> None:
+        state, seen = self.audio.ready(), self._seen[side]
+        before = state.default(side)
+        if self._notice(side, state):
+            state = await self.audio.refresh()
+        wanted = self._wanted(side, state)
+        left = {before} if wanted and wanted != before else set()
+        if wanted and left:
+            await self.set_default(side, wanted)
+        state = self.audio.ready()
+        if side == "input":
+            # With Studio Mic on, the default stays as it is when the mic behind it changes.
+            mic_before, seen.mic = seen.mic, state.mic_id
+            left |= {mic_before} if wanted and mic_before != seen.mic else set()
+        for stream in state.streams(side):
+            place = self._place(side, stream, state, wanted if stream.device in left else None)
+            if place and place != stream.device and stream.index not in self._immovable:
+                try:
+                    await self.move(side, stream, place)
+                except Conflict:
+                    self._immovable.add(stream.index)
+        self._immovable &= {stream.index for stream in (*state.recorders, *state.players)}
+
+    def _notice(self, side: Side, state: AudioState) -> bool:
+        """Note what has changed. True if that changes what was picked in the desktop's mixer."""
+        seen, picked = self._seen[side], self.audio.picked
+        devices = [one for one in (state.sources if side == "input" else state.outputs) if one.plugged]
+        instances = frozenset(device.instance for device in devices)
+        arrivals = [device for device in devices if device.instance not in seen.instances]
+        was = picked.get(side)
+        if instances != seen.instances:
+            seen.settled_at = time.monotonic() + SETTLE_S
+            if was not in instances or first_present(self.audio.wishes.value.order(side), arrivals):
+                picked.pop(side, None)
+        elif state.default(side) != seen.default and time.monotonic() > seen.settled_at:
+            picked.pop(side, None)
+            if default := next((one for one in state.devices(side) if one.id == state.default(side)), None):
+                picked[side] = default.instance
+        seen.instances, seen.default = instances, state.default(side)
+        return picked.get(side) != was
+
+    def _wanted(self, side: Side, state: AudioState) -> str | None:
+        """What the default should be. None leaves it to the server."""
+        devices, wishes = state.devices(side), self.audio.wishes.value
+        preferred = first_present(wishes.order(side), devices)
+        call_mic_on = side == "input" and wishes.call_mic.enabled and state.call_mic
+        picked = next((one for one in devices if one.instance == self.audio.picked.get(side)), None)
+        if picked and (wishes.order(side) or call_mic_on):
+            return picked.id
+        if call_mic_on:
+            return CALL_MIC
+        if preferred:
+            return preferred.id
+        if side == "output" and is_plumbing(state.default_output):
+            return next((output.id for output in sorted(state.outputs, key=lambda one: not one.plugged)), VOID)
+        return None
+
+    def _place(self, side: Side, stream: SoundStream, state: AudioState, along_to: str | None) -> str | None:
+        if side == "output":
+            # What is played into Studio Mic's insides would be sent back to the call.
+            return state.default_output if is_plumbing(stream.device) else along_to
+        # OBS follows the default input, and has a delay and a filter of its own.
+        if stream.role == "obs" and CALL_MIC in (stream.device, along_to):
+            return state.mic_id
+        return along_to

@@ -1,0 +1,184 @@
+import numpy as np
+import pytest
+
+from rig import media
+from rig.obs import MIC_INPUT, Obs
+from rig.process import wait_for
+from rig.sound import MIC
+from rig.sound_delay import bursts, delay_ms
+
+CALL_MIC = "studio_mic"
+
+
+@pytest.fixture
+def desk(sound, service):
+    return service.start("audio")
+
+
+@pytest.fixture
+def tone(tmp_path):
+    return media.write_sound(tmp_path / "tone.wav", media.tone(120, -12))
+
+
+def loud(samples):
+    return max(map(abs, samples)) > 0.1
+
+
+def delayed_by(sound, wanted_ms):
+    wait_for(lambda: abs(delay_ms(sound, MIC, CALL_MIC, 1.5) - wanted_ms) <= 20, f"a delay of {wanted_ms} ms", 60)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        pytest.param([(500, False), (100, True)], id="ends"),
+        pytest.param(
+            [(ms, on) for on in (False, True) for ms in (100, 200, 300, 500)], marks=pytest.mark.slow, id="all"
+        ),
+    ],
+)
+def test_the_delay_is_what_was_asked_for_with_or_without_the_filter(sound, desk, tmp_path, settings):
+    with sound.playing(media.write_sound(tmp_path / "bursts.wav", bursts(60))):
+        for wanted_ms, denoise in settings:
+            desk.do("callmic.enable", delay_ms=wanted_ms, denoise=denoise)
+            delayed_by(sound, wanted_ms)
+
+
+@pytest.mark.slow
+def test_steady_noise_falls_and_speech_does_not(sound, desk, tmp_path):
+    desk.do("callmic.enable", delay_ms=150, denoise=True)
+    with sound.playing(media.write_sound(tmp_path / "fan.wav", media.noise(60, -45))):
+        wait_for(lambda: -80 < media.rms_dbfs(sound.hear(CALL_MIC, 2)) <= -60, "the noise to be 15 dB down")
+    voice = media.read_sound(media.voice(tmp_path))
+    noisy = np.tile(voice, 6) + media.noise(90, -45)[: 6 * len(voice)]
+    with sound.playing(media.write_sound(tmp_path / "talk.wav", noisy)):
+
+        def change_db():
+            return media.rms_dbfs(sound.hear(CALL_MIC, len(voice) / media.RATE)) - media.rms_dbfs(voice)
+
+        wait_for(lambda: abs(change_db()) <= 1.5, "speech at its own level", 50)
+
+
+def test_a_call_keeps_its_sound_through_changes_and_a_crash_and_gets_the_mic_back(sound, desk, tone):
+    before = sound.modules("")
+    with sound.playing(tone), sound.call() as call:
+        desk.do("callmic.enable", delay_ms=100)
+        wait_for(lambda: sound.device_of("Firefox") == CALL_MIC and loud(call.hear()), "the call on Studio Mic")
+        state = desk.state()["audio"]
+        assert [one["label"] for one in state["inputs"]] == ["Desk mic"]
+        assert [(one["program"], one["device_label"]) for one in state["recorders"]] == [("Firefox", "Studio Mic")]
+        assert not any("Studio" in one["label"] for one in state["outputs"])
+
+        def longest_gap_s():
+            desk.do("callmic.enable", delay_ms=100)
+            start = call.position
+            desk.do("callmic.enable", delay_ms=600)
+            call.hear(0.7)
+            heard = np.flatnonzero(np.abs(call.since(start)) > 1e-4)
+            return np.diff(heard).max() / media.RATE
+
+        # Replacing the delay line outright would leave 0.6 s. A busy machine drops sound too, so it may repeat.
+        wait_for(lambda: longest_gap_s() < 0.15, "a change of delay without a gap")
+        loaded = sound.modules(CALL_MIC)
+        desk.kill()
+        wait_for(lambda: loud(call.hear()))
+        desk.start("audio").do("callmic.enable")
+        assert (sound.modules(CALL_MIC), sound.device_of("Firefox")) == (loaded, CALL_MIC)
+
+        desk.do("callmic.enable", denoise=True)
+        assert sound.device_of("Firefox") == CALL_MIC
+        desk.do("callmic.disable")
+        assert (sound.default("source"), sound.device_of("Firefox")) == (MIC, MIC)
+        assert sound.modules("") == before
+        wait_for(lambda: loud(call.hear()))
+
+
+def test_it_is_rebuilt_once_after_a_replug_a_lost_module_and_a_server_restart(sound, desk, tmp_path):
+    talk = media.write_sound(tmp_path / "bursts.wav", bursts(30))
+    desk.do("callmic.enable", delay_ms=100, denoise=True)
+    count = len(sound.modules(CALL_MIC))
+
+    def whole():
+        wait_for(lambda: len(sound.modules(CALL_MIC)) == count and sound.default("source") == CALL_MIC, "the chain")
+        with sound.playing(talk):
+            wait_for(lambda: max(map(abs, sound.hear(CALL_MIC))) > 0.02, "sound from Studio Mic")
+        assert sound.sources().count(CALL_MIC) == 1
+
+    with sound.call() as call:
+        with sound.playing(talk):
+            wait_for(lambda: loud(call.hear()))
+        sound.remove_mic(MIC)
+        desk.until(lambda state: state["audio"]["call_mic"]["mic"] is None)
+        # A chain that fed on itself would keep the last sound going round.
+        wait_for(lambda: max(map(abs, call.hear())) < 1e-3, "silence")
+        assert desk.findings("callmic")["callmic.source"]["status"] == "fail"
+        sound.add_mic(MIC, "Desk mic")
+        whole()
+        assert sound.device_of("Firefox") == CALL_MIC
+
+    sound.pactl("unload-module", sound.modules("module-echo-cancel")[-1].split()[0])
+    whole()
+    sound.kill()
+    desk.until(lambda state: state["audio"]["link"]["status"] != "ready")
+    desk.stop()
+    sound.start()
+    desk.start("audio")
+    whole()
+
+
+def test_what_the_far_end_says_is_never_played_into_it(sound, desk):
+    desk.do("callmic.enable", delay_ms=100)
+    with sound.call():
+        sound.pactl("set-default-sink", "studio_mic_line")
+        wait_for(lambda: sound.default("sink") == sound.device_of("Firefox", "sink") != "studio_mic_line")
+        sound.remove_output("speakers")
+        sound.remove_mic(MIC)
+        wait_for(lambda: sound.device_of("Firefox", "sink") == "studio_mic_void")
+    sound.pactl("load-module", "module-remap-source", "master=studio_mic", "source_name=effects")
+    state = desk.until(lambda state: [one["loops_back"] for one in state["audio"]["inputs"]] == [True])
+    assert state["audio"]["mic"] is None
+    assert "feed back" in desk.attempt("mic.choose", mic="effects").json()["detail"]
+
+
+def test_the_keyboards_mute_key_on_it_mutes_the_desk_and_a_new_mic_is_followed(sound, desk, tone):
+    sound.add_mic("headset", "Headset")
+    desk.do("callmic.enable", delay_ms=100)
+    sound.pactl("set-source-mute", "@DEFAULT_SOURCE@", "1")
+    wait_for(lambda: sound.muted() and sound.muted("headset"))
+    desk.do("mic.set_mute", muted=True)
+    sound.pactl("set-source-mute", "@DEFAULT_SOURCE@", "0")
+    wait_for(lambda: not sound.muted() and not sound.muted("headset"))
+
+    desk.do("mic.choose", mic="Headset")
+    with sound.playing(tone, "headset"):
+        wait_for(lambda: loud(sound.hear(CALL_MIC)))
+        desk.do("mic.set_mute", muted=True)
+        assert not loud(sound.hear(CALL_MIC))
+    assert desk.attempt("callmic.enable", delay_ms=2001).status_code == 422
+    desk.do("callmic.disable")
+    assert (sound.default("source"), sound.muted("headset")) == ("headset", True)
+
+
+def test_obs_stays_on_the_mic_itself(sound, home, service, tmp_path):
+    with Obs(home) as obs, sound.playing(media.write_sound(tmp_path / "fan.wav", media.noise(120, -40))):
+        obs.furnish()
+        obs("SetInputSettings", inputName=MIC_INPUT, inputSettings={"device_id": "default"})
+        if obs("GetSpecialInputs")["desktop1"]:
+            obs("SetInputMute", inputName="Desktop Audio", inputMuted=True)
+        desk = service.start("audio", "obs")
+
+        def obs_hears():
+            return [one["device"] for one in desk.state()["audio"]["recorders"] if not one["monitor"]]
+
+        wait_for(lambda: obs_hears() == [MIC])
+        desk.do("obs.set_audio_delay", delay_ms=300)
+        desk.do("callmic.enable", delay_ms=300, denoise=True)
+        assert (sound.default("source"), obs_hears()) == (CALL_MIC, [MIC])
+        # Made to open its source afresh, as at its start, OBS takes the default.
+        obs("SetInputSettings", inputName=MIC_INPUT, inputSettings={"device_id": "speakers.monitor"})
+        wait_for(lambda: obs_hears() == [])
+        obs("SetInputSettings", inputName=MIC_INPUT, inputSettings={"device_id": "default"})
+        wait_for(lambda: obs_hears() == [MIC])
+        assert desk.findings("callmic")["callmic.source"]["status"] == "ok"
+        # Through the filter this noise would be under -55 dBFS.
+        assert media.rms_dbfs(media.read_sound(obs.record(2))[-media.RATE :]) > -47

@@ -1,0 +1,63 @@
+import contextlib
+import time
+
+import pytest
+
+from rig import media
+from rig.process import Child, wait_for
+from rig.sound import MIC
+
+CALL = """<script>
+navigator.mediaDevices.getUserMedia({audio: true}).then(mic => (window.call = new MediaRecorder(mic)).start())
+</script>"""
+
+
+@contextlib.contextmanager
+def chromium_in_a_call(home):
+    (page := home.folder / "call.html").write_text(CALL)
+    flags = [
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--use-fake-ui-for-media-stream",
+        "--remote-debugging-port=0",
+    ]
+    offline = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    command = ["chromium", *flags, *offline, f"--user-data-dir={home.folder}/chromium", page.as_uri()]
+    browser = Child(command, home.env, home.logs / "chromium.log")
+    try:
+        yield
+    finally:
+        browser.kill()
+
+
+@pytest.mark.slow
+def test_the_lock_holds_against_chromiums_auto_gain(sound, service, home, tmp_path):
+    desk = service.start("audio")
+    desk.do("mic.set_gain", gain_db=-18)
+    with sound.playing(media.voice(tmp_path)), chromium_in_a_call(home):
+        wait_for(lambda: abs(sound.gain_db() + 18) > 1, "Chromium to move the gain", 90)
+        assert [(one["program"], one["role"]) for one in desk.state()["audio"]["recorders"]] == [("Chromium", "call")]
+        desk.do("mic.lock_gain", locked=True)
+        desk.do("mic.set_gain", gain_db=-18)
+        lock = desk.until(lambda state: state["gain_lock"]["corrections"] >= 2, 80)["gain_lock"]
+        assert lock["suspect"] == "Chromium"
+        wait_for(lambda: abs(sound.gain_db() + 18) < 0.1, "the gain to be back")
+
+
+def test_drift_is_reported_and_the_lock_is_rate_limited_and_never_unmutes(sound, service):
+    desk = service.start("audio")
+    desk.do("mic.set_gain", gain_db=-6)
+    sound.pactl("set-source-volume", MIC, "30%")
+    drift = wait_for(lambda: desk.findings("mic.gain")["mic.gain"]["fix"])
+    desk.do(drift["action"], **drift["params"])
+
+    desk.do("mic.lock_gain", locked=True)
+    desk.do("mic.set_mute", muted=True)
+    began = time.monotonic()
+    for _ in range(25):
+        sound.pactl("set-source-volume", MIC, "0%")
+    wait_for(lambda: abs(sound.gain_db() + 6) < 0.1, "the gain to be back")
+    corrections = desk.until(lambda state: state["gain_lock"]["corrections"])["gain_lock"]["corrections"]
+    assert corrections <= 1 + time.monotonic() - began
+    assert sound.muted()

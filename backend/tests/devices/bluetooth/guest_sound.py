@@ -1,0 +1,195 @@
+"""Runs in the VM: real bluetoothd on two emulated controllers, and real sound servers on the kernel's dummy card."""
+
+import asyncio
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+import pytest
+from dbus_fast import Message, MessageType, Variant
+from dbus_fast.aio import MessageBus
+
+from rig.home import Home
+from rig.process import Child, wait_for
+from rig.service import Service
+from rig.sound import SoundServer
+
+SYSTEM_BUS = "unix:path=/run/dbus/system_bus_socket"
+SERIAL_PORT = "00001101-0000-1000-8000-00805f9b34fb"
+BUDS = "AA:BB:CC:00:00:01"
+PATIENCE_S = 90
+GRACE_S = 2
+PROFILES = """[General]
+auto-profiles = no
+[Mapping music]
+device-strings = hw:%f
+channel-map = left,right
+direction = output
+[Mapping phone]
+device-strings = hw:%f
+channel-map = mono
+[Profile {music}]
+description = High Fidelity Playback (A2DP Sink, codec AAC)
+output-mappings = music
+priority = 20
+skip-probe = yes
+[Profile {phone}]
+description = Headset Head Unit (HSP/HFP)
+output-mappings = phone
+input-mappings = phone
+priority = 2
+skip-probe = yes
+"""
+
+
+def run(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
+
+
+def bluez(verb, path, interface, *rest):
+    return run("busctl", verb, "org.bluez", f"/org/bluez/{path}", f"org.bluez.{interface}1", *rest)
+
+
+@pytest.fixture(scope="module")
+def desk(tmp_path_factory):
+    with Home(tmp_path_factory.mktemp("home")) as home:
+        home.env["DBUS_SYSTEM_BUS_ADDRESS"] = SYSTEM_BUS
+        with Service(home) as service:
+            service.child = Child([service.command, "serve"], service.env, service.log)
+            service.child.wait_until(service._answers, "studio to start", 400)
+            yield service
+            assert "Traceback" not in service.log.read_text(), service.log.read_text()
+
+
+def be_the_other_end(ready):
+    """The second controller's agent, which agrees to everything, and a profile for the two to connect by."""
+
+    def agree(message):
+        return Message.new_method_return(message) if message.message_type == MessageType.METHOD_CALL else None
+
+    async def serve():
+        bus = await MessageBus(SYSTEM_BUS, negotiate_unix_fd=True).connect()
+        bus.add_message_handler(agree)
+        options = {"AutoConnect": Variant("b", True), "Channel": Variant("q", 3)}
+        for interface, member, signature, *body in (
+            ("AgentManager1", "RegisterAgent", "os", "/peer", "DisplayYesNo"),
+            ("AgentManager1", "RequestDefaultAgent", "o", "/peer"),
+            ("ProfileManager1", "RegisterProfile", "osa{sv}", "/serial", SERIAL_PORT, options),
+        ):
+            await bus.call(
+                Message("org.bluez", "/org/bluez", f"org.bluez.{interface}", member, signature=signature, body=body)
+            )
+        ready.set()
+        await bus.wait_for_disconnect()
+
+    asyncio.run(serve())
+
+
+@pytest.mark.timeout(900)
+def test_pair_connect_and_remove_on_real_bluetoothd(desk):
+    def until(condition):
+        return desk.until(lambda state: condition(state["bluetooth"]), PATIENCE_S)["bluetooth"]
+
+    run("modprobe", "-a", "hci_vhci", "rfcomm", "jitterentropy_rng", "drbg", "ecb", "cmac", "aes_generic")
+    until(lambda state: "not running" in (state["link"]["reason"] or ""))
+    Child(["/usr/libexec/bluetooth/bluetoothd", "-n"], desk.env, desk.home.logs / "bluetoothd.log")
+    until(lambda state: "no Bluetooth adapter" in (state["link"]["reason"] or ""))
+    Child(["btvirt", "-B", "-l2"], desk.env, desk.home.logs / "btvirt.log")
+    wait_for(lambda: "hci1" in run("busctl", "tree", "org.bluez"), "both controllers", PATIENCE_S)
+    until(lambda state: state["adapter"] == "/org/bluez/hci0")
+
+    Path(next(Path("/sys/class/bluetooth/hci0").glob("rfkill*")), "soft").write_text("1")
+    bluez("set-property", "hci1", "Adapter", "Powered", "b", "false")
+    until(lambda state: state["blocked"] == "soft" and not state["powered"])
+    desk.do("bluetooth.set_power", powered=True)
+    assert bluez("get-property", "hci0", "Adapter", "Powered") == "b true"
+
+    threading.Thread(target=be_the_other_end, args=[ready := threading.Event()], daemon=True).start()
+    assert ready.wait(PATIENCE_S)
+    for name, *value in (("Powered", "b", "true"), ("Alias", "s", "Peer"), ("Discoverable", "b", "true")):
+        bluez("set-property", "hci1", "Adapter", name, *value)
+    address = bluez("get-property", "hci1", "Adapter", "Address").split('"')[1]
+    path = f"hci0/dev_{address.replace(':', '_')}"
+
+    def peer(state):
+        return next((one for one in state["devices"] if one["address"] == address), {})
+
+    def flags():
+        return bluez("get-property", path, "Device", "Paired", "Trusted", "Connected").split()[1::2]
+
+    desk.do("bluetooth.scan")
+    until(peer)
+    desk.do("bluetooth.pair", device=address)
+    assert len(until(lambda state: state["question"])["question"]["code"]) == 6
+    desk.do("bluetooth.answer", accept=True)
+    job = desk.until(lambda state: state["jobs"]["jobs"][-1]["status"] != "running", PATIENCE_S)["jobs"]["jobs"][-1]
+    assert (job["status"], flags()) == ("done", ["true", "true", "true"]), job
+
+    desk.do("bluetooth.disconnect", device=address)
+    assert flags() == ["true", "true", "false"]
+    desk.do("bluetooth.connect", device=address)
+    assert flags() == ["true", "true", "true"]
+    # As the desktop's own menu does it. Only the controller tells this from a device that walked away.
+    bluez("call", path, "Device", "Disconnect")
+    assert peer(until(lambda state: not peer(state)["connected"]))["ended_by"] == "user"
+
+    bluez("set-property", "hci1", "Adapter", "Powered", "b", "false")
+    assert "does not answer" in desk.attempt("bluetooth.connect", device=address).json()["detail"]
+    desk.do("bluetooth.forget", device=address)
+    assert path not in run("busctl", "tree", "org.bluez")
+
+
+def add_earbuds(sound, music, phone):
+    """The dummy card, with a headset's properties and profiles."""
+    (profiles := sound.home.folder / f"{sound.kind}.conf").write_text(PROFILES.format(music=music, phone=phone))
+    if sound.kind == "pulseaudio":
+        dressed = f"device.bus=bluetooth device.string={BUDS} device.description=Buds"
+        properties = [f"{holder}_properties='{dressed}'" for holder in ("card", "sink", "source")]
+        sound.pactl("load-module", "module-alsa-card", "device_id=0", f"profile_set={profiles}", *properties)
+
+
+@pytest.mark.timeout(900)
+def test_card_profiles_and_the_hold_on_music_quality(desk):
+    run("modprobe", "snd-dummy")
+    for kind, music, phone in (("pulseaudio", "a2dp_sink", "headset_head_unit"),):
+        with SoundServer(desk.home, kind) as sound:
+            add_earbuds(sound, music, phone)
+            check_profiles(desk, sound, music, phone)
+
+
+def check_profiles(desk, sound, music, phone):
+    def active():
+        return sound.pactl("list", "cards").partition("Active Profile: ")[2].split()[0]
+
+    def headset_mic(state):
+        return next((one["id"] for one in state["audio"]["inputs"] if one["bluetooth"]), None)
+
+    card = desk.until(lambda state: state["audio"]["cards"], PATIENCE_S)["audio"]["cards"][0]
+    assert (card["address"], card["codec"], card["profile"]["quality"]) == (BUDS, "AAC", "music")
+    desk.do("mic.choose", mic="Desk mic")
+    assert music in desk.attempt("card.set_profile", card="Buds", profile="nothing").json()["remedy"]
+
+    desk.do("card.hold_music", enabled=False)
+    sound.pactl("set-card-profile", card["id"], phone)
+    mic = headset_mic(desk.until(headset_mic, PATIENCE_S))
+    assert desk.findings("earbuds.quality")["earbuds.quality"]["status"] == "warn"
+    with sound.call(source=mic):
+        desk.until(lambda state: state["audio"]["recorders"], PATIENCE_S)
+        desk.do("card.hold_music", enabled=True)
+        time.sleep(2 * GRACE_S + 1)
+        assert active() == phone
+    wait_for(lambda: active() == music, "music quality once the call has ended", PATIENCE_S)
+
+    desk.do("card.set_profile", card="Buds", profile=phone)
+    time.sleep(2 * GRACE_S + 1)
+    assert active() == phone
+
+    desk.do("card.set_profile", card="Buds", profile="off")
+    with subprocess.Popen(["arecord", "-q", "-D", "hw:0", "/dev/null"]) as bypasser:
+        wait_for(lambda: "RUNNING" in Path("/proc/asound/card0/pcm0c/sub0/status").read_text())
+        desk.do("mic.set_mute", muted=True)
+        desk.until(lambda state: "arecord reads a sound card directly" in str(state["alerts"]), PATIENCE_S)
+        bypasser.kill()
+    desk.do("mic.set_mute", muted=False)
+    assert desk.state()["alerts"]["alerts"] == []
