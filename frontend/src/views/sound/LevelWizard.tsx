@@ -1,0 +1,93 @@
+import { useEffect, useRef, useState } from "react";
+import { act } from "../../api/client";
+import { origin } from "../../api/connection";
+import { useSlice, useViewer } from "../../api/live";
+import type { State } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { decibels } from "../../ui/format";
+import { JobProgress } from "../../ui/JobProgress";
+import { MicMeter } from "../../ui/Meter";
+import { Notice } from "../../ui/Notice";
+import { Card } from "../../ui/Page";
+import type { Audio } from "./devices";
+import { useJob } from "./useJob";
+
+const SENTENCES =
+  "“Good morning, everyone. Thanks for joining. Let me share my screen, and we can go through the plan for this week together.”";
+
+export function LevelWizard({ mic }: { mic: NonNullable<Audio["mic"]> }) {
+  const { phase, result } = useSlice("level_wizard");
+  const job = useJob("mic.level");
+  const { desk } = useViewer();
+  const running = phase !== "idle";
+  return (
+    <Card
+      title="Level"
+      about="Listens to the room, then to you, and sets the gain."
+      tools={
+        !running && (
+          <Button kind={result ? undefined : "primary"} icon="wand-sparkles" onClick={() => act("mic.find_level")}>
+            {result ? "Again" : "Set level"}
+          </Button>
+        )
+      }
+    >
+      {running && (
+        <div className="sound-prompt stack" aria-live="polite">
+          <h3>{phase === "room" ? "Step 1 of 2: the room" : "Step 2 of 2: your voice"}</h3>
+          <p>{phase === "room" ? "Stay quiet for a moment." : SENTENCES}</p>
+          {!mic.bluetooth && (
+            <div className="sound-target">
+              <MicMeter />
+            </div>
+          )}
+        </div>
+      )}
+      {job && <JobProgress job={job} />}
+      {result && <Result result={result} />}
+      {result && desk && job && <ListenBack key={job.id} />}
+    </Card>
+  );
+}
+
+function Result({ result }: { result: NonNullable<State["level_wizard"]["result"]> }) {
+  const dbfs = (value: number) => `${Math.round(value)} dBFS`.replace("-", "−");
+  const figures = [
+    ["Speech", dbfs(result.speech_dbfs), `Target ${dbfs(result.target_dbfs)}`],
+    ["Noise floor", dbfs(result.floor_dbfs), `${Math.round(result.speech_dbfs - result.floor_dbfs)} dB below speech`],
+    ["Clipping", result.clipped_percent ? `${result.clipped_percent}%` : "None", "of the sample"],
+    ["Gain", decibels(result.gain_db), `Was ${decibels(result.gain_before_db)}`],
+  ];
+  return (
+    <>
+      <Notice tone={result.on_target ? "good" : "attention"} message={result.advice} remedy={result.mic} />
+      <dl className="sound-figures">
+        {figures.map(([name, value, note]) => (
+          <div key={name}>
+            <dt className="soft small">{name}</dt>
+            <dd className="figures">{value}</dd>
+            <dd className="soft small">{note}</dd>
+          </div>
+        ))}
+      </dl>
+    </>
+  );
+}
+
+function ListenBack() {
+  const player = useRef<HTMLAudioElement>(null);
+  const [playing, setPlaying] = useState(false);
+  useEffect(() => () => player.current?.pause(), []);
+
+  async function play(): Promise<void> {
+    player.current = new window.Audio(`${origin}/api/mic/sample?at=${Date.now()}`);
+    player.current.onpause = () => setPlaying(false);
+    await player.current.play();
+    setPlaying(true);
+  }
+  return (
+    <Button icon={playing ? "square" : "play"} onClick={() => (playing ? player.current?.pause() : play())}>
+      {playing ? "Stop" : "Listen back"}
+    </Button>
+  );
+}

@@ -1,0 +1,33 @@
+import { useSlice, useViewer } from "../../api/live";
+import { Away, Page } from "../../ui/Page";
+import { Bluetooth } from "./Bluetooth";
+import { CallMic } from "./CallMic";
+import { Cards } from "./Cards";
+import { LevelWizard } from "./LevelWizard";
+import { Listeners } from "./Listeners";
+import { Mic } from "./Mic";
+import { Output } from "./Output";
+import "./sound.css";
+
+export default function SoundView() {
+  const audio = useSlice("audio");
+  const { desk } = useViewer();
+  if (audio.link.status !== "ready") return <Away icon="mic-off" link={audio.link} />;
+  return (
+    <Page title="Sound" about={audio.server}>
+      <div className="columns">
+        <div className="stack">
+          <Mic audio={audio} />
+          {audio.mic && <LevelWizard mic={audio.mic} />}
+          <CallMic audio={audio} />
+        </div>
+        <div className="stack">
+          <Listeners audio={audio} />
+          <Output audio={audio} />
+          <Bluetooth />
+          {desk && <Cards audio={audio} />}
+        </div>
+      </div>
+    </Page>
+  );
+}

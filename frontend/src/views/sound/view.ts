@@ -1,0 +1,3 @@
+import type { View } from "../../shell/views";
+
+export default { title: "Sound", icon: "mic", order: 40, load: () => import("./SoundView") } satisfies View;
