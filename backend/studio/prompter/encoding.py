@@ -6,6 +6,7 @@ import unicodedata
 
 from studio.core.errors import BadInput, TooLarge
 
+MAX_FILE_BYTES = 50 * 2**20
 MAX_CHARACTERS = 500_000
 # UTF-32's mark begins with UTF-16's.
 MARKS = (
@@ -47,7 +48,7 @@ def decode(content: bytes, declared: str | None = None) -> str:
 
 def _unmarked_utf16(content: bytes) -> str | None:
     """Spaces and line ends have a zero byte, always on the same side."""
-    sample = content[:4096].rstrip(b"\0")
+    sample = content[:4096].partition(bytes(4))[0]
     even, odd = sample[::2].count(0), sample[1::2].count(0)
     if len(content) % 2 or max(even, odd) < max(1, len(sample) // 40) or min(even, odd) * 10 > max(even, odd):
         return None

@@ -3,26 +3,23 @@
 import asyncio
 import contextlib
 import hashlib
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from studio.core.errors import BadInput, NotFound, StudioError
+from studio.core.inotify import ATTRIBUTES, CAME_OR_WENT, WRITTEN, folder_watch
 from studio.core.store import Slice
 from studio.prompter.encoding import tidy
-from studio.prompter.inotify import watching
 from studio.prompter.merge import Merged, merge
 from studio.prompter.model import DiscardedScript, ScriptsState, ScriptSummary
 from studio.prompter.script import Script
 from studio.prompter.shelf import Shelf
 
-log = logging.getLogger(__name__)
 T = TypeVar("T")
 # Editors save by emptying the file or moving it away first.
 SETTLE_S = 0.15
-POLL_S = 2
 DISCARDED_SHOWN = 30
 
 
@@ -82,15 +79,11 @@ class Library:
         await self._change(lambda: None)
 
     async def keep(self) -> None:
-        changed = asyncio.Event()
-        with watching(changed.set) as watch:
+        async with folder_watch() as watch:
             while True:
-                changed.clear()
-                watched = all(map(watch, await asyncio.to_thread(self._folders)))
+                watch.follow(await asyncio.to_thread(self._folders), CAME_OR_WENT | WRITTEN | ATTRIBUTES)
                 await self.refresh()
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(None if watched else POLL_S):
-                        await changed.wait()
+                await watch.changed()
                 await asyncio.sleep(SETTLE_S)
 
     def _folders(self) -> set[Path]:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from studio.core.key import Behaviour, Preset, fader, press, step, toggle
+from studio.core.key import Behaviour, Preset, fader, press, step, switch, toggle
 from studio.prompter.session import Prompter
 
 
@@ -16,6 +16,7 @@ def presets(prompter: Prompter) -> Iterator[Preset]:
     yield preset("prompter-faster", "Faster", press("prompter.change_speed", by_wpm=10))
     yield preset("prompter-slower", "Slower", press("prompter.change_speed", by_wpm=-10))
     yield preset("prompter-top", "To the top", press("prompter.seek"))
+    yield preset("prompter-voice", "Follow my voice", switch("prompter.follow_voice", "enabled"))
     for unit in ("line", "paragraph", "section"):
         yield preset(f"prompter-back-{unit}", f"Back a {unit}", press("prompter.jump", unit=unit, count=-1))
         yield preset(f"prompter-next-{unit}", f"Next {unit}", press("prompter.jump", unit=unit, count=1))

@@ -37,7 +37,7 @@ class Mark(NamedTuple):
     target: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Script:
     title: str | None = None
     """The opening heading, if it stands above all the others."""

@@ -1,3 +1,112 @@
+/** The page that lies in the glass. The text and its signals are mirrored; the controls, which a hand uses, are not. */
+import { useEffect, useMemo, useRef, useState } from "react";
+import { body, http } from "../api/client";
+import { useLive, useSlice } from "../api/live";
+import { useFetched } from "../api/useFetched";
+import { Button } from "../ui/Button";
+import { Icon } from "../ui/Icon";
+import { Empty } from "../ui/Page";
+import { useWakeLock } from "../ui/useWakeLock";
+import "./display.css";
+import { LookControls } from "./LookControls";
+import { Pace } from "./Pace";
+import { isMoving, type Look } from "./position";
+import { ScriptText, useScript } from "./ScriptText";
+import type { Scroller } from "./Scroller";
+import { Countdown, Signals, Times } from "./Signals";
+import { Transport } from "./Transport";
+import { useRemote } from "./useRemote";
+
+const screen = (new URLSearchParams(location.search).get("screen") ?? "").replace(/[^\w -]/g, "").slice(0, 40);
+
+async function toggleFullScreen(): Promise<void> {
+  if (document.fullscreenElement) return document.exitFullscreen();
+  await document.documentElement.requestFullscreen({ navigationUI: "hide" });
+}
+
 export default function Display() {
-  return null;
+  const displays = useLive((all) => all.displays.displays);
+  const enrol = () => body(http.POST("/api/prompter/displays", { body: { screen } }));
+  const [forgotten, setForgotten] = useState(0);
+  const id = useFetched(enrol, forgotten)?.id;
+  // Every snapshot brings a new object. Only a new value may lay the text out again, or it would jump on rejoining.
+  const saved = JSON.stringify((id && displays[id]?.look) ?? null);
+  const look: Look | null = useMemo(() => JSON.parse(saved), [saved]);
+  const missing = id !== undefined && !look;
+  useEffect(() => setForgotten((count) => count + Number(missing)), [missing]);
+
+  const prompter = useSlice("prompter");
+  const script = useScript();
+  const scroller = useRef<Scroller>(null);
+  const moving = isMoving(prompter);
+  const [controls, setControls] = useState<"hidden" | "transport" | "settings">(moving ? "hidden" : "transport");
+  const [byKeyboard, setByKeyboard] = useState(false);
+  const awake = useWakeLock();
+  useRemote(scroller, () => setControls("hidden"));
+  useEffect(() => (moving ? setControls((shown) => (shown === "transport" ? "hidden" : shown)) : undefined), [moving]);
+  useEffect(() => {
+    document.title = `${prompter.title ?? "Prompter"} · studio`;
+  }, [prompter.title]);
+  useEffect(() => {
+    function onKey({ key }: KeyboardEvent): void {
+      if (key !== "Tab") return;
+      setByKeyboard(true);
+      setControls((shown) => (shown === "hidden" ? "transport" : shown));
+    }
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
+
+  if (!id || !look) return null;
+  return (
+    <main className={`display ${byKeyboard ? "by-keyboard" : ""}`} onPointerDown={() => setByKeyboard(false)}>
+      <div className="glass" style={{ scale: `${look.mirror_x ? -1 : 1} ${look.mirror_y ? -1 : 1}` }}>
+        {script && (
+          <ScriptText
+            script={script}
+            look={look}
+            handle={scroller}
+            onTap={() => setControls(controls === "hidden" ? "transport" : "hidden")}
+          />
+        )}
+        {!prompter.script && (
+          <Empty icon="scroll-text" title="No script is on the prompter" about="Choose one under Scripts." />
+        )}
+        <Signals />
+        <Countdown />
+        {look.clocks && prompter.script && <Times />}
+      </div>
+      {controls !== "hidden" && (
+        <section className="display-controls stack" aria-label="Controls">
+          <div className="row">
+            <a className="button quiet icon-only" href="/#/scripts" aria-label="Scripts" title="Scripts">
+              <Icon name="arrow-left" />
+            </a>
+            <div className="grow">
+              <h1 className="truncate">{prompter.title ?? "Prompter"}</h1>
+              <p className="soft small truncate">{awake ? "The screen stays on" : "The screen may sleep"}</p>
+            </div>
+            <Button
+              kind="quiet"
+              icon="sliders-horizontal"
+              label="Adjust"
+              pressed={controls === "settings"}
+              onClick={() => setControls(controls === "settings" ? "transport" : "settings")}
+            />
+            {document.fullscreenEnabled && (
+              <Button kind="quiet" icon="maximize" label="Full screen" onClick={toggleFullScreen} />
+            )}
+          </div>
+          {controls === "settings" ? (
+            <>
+              <LookControls id={id} look={look} />
+              <Pace />
+            </>
+          ) : (
+            <Transport />
+          )}
+        </section>
+      )}
+    </main>
+  );
 }

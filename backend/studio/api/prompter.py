@@ -1,0 +1,118 @@
+"""What a prompter display needs besides the state."""
+
+import asyncio
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+from starlette.responses import Response
+
+from studio.api.access import PHONE, Who
+from studio.api.keys import Done
+from studio.core.errors import Forbidden
+from studio.core.model import Model
+from studio.prompter.displays import DisplayLook, Displays
+from studio.prompter.playback import Playback
+from studio.prompter.remotes.bindings import Button
+from studio.prompter.remotes.remotes import Remotes
+from studio.prompter.script import Script
+
+DESK_SIZE_PX = 64
+
+
+class ScriptRun(Model):
+    text: str
+    kind: Literal["spoken", "note", "cue", "bullet"]
+    bold: bool
+    italic: bool
+
+
+class ScriptBlock(Model):
+    kind: Literal["heading", "paragraph", "line"]
+    start: int
+    runs: tuple[ScriptRun, ...]
+    offsets: tuple[int, ...]
+    """Where each spoken word begins in the runs' joined text, in UTF-16 units."""
+
+
+class ScriptSection(Model):
+    title: str
+    start: int
+
+
+class ShownScript(Model):
+    revision: str | None
+    sections: tuple[ScriptSection, ...]
+    blocks: tuple[ScriptBlock, ...]
+
+
+class DisplayArrival(Model):
+    screen: str = Field(default="", pattern=r"^[\w -]{0,40}$")
+    """Tells apart several displays on one device."""
+
+
+class DisplayIdentity(Model):
+    id: str
+
+
+class DisplayLines(Model):
+    line_words: float = Field(gt=0, le=200)
+
+
+class RemotePress(Model):
+    button: Button
+    long: bool = False
+
+
+@lru_cache(maxsize=1)
+def _shown(revision: str | None, script: Script) -> str:
+    blocks = [block._asdict() | {"runs": [run._asdict() for run in block.runs]} for block in script.blocks]
+    sections = [{"title": section.title, "start": section.start} for section in script.sections]
+    return ShownScript.model_validate({"revision": revision, "sections": sections, "blocks": blocks}).model_dump_json()
+
+
+def routes(playback: Playback, displays: Displays, remotes: Remotes, phone_name: Callable[[str], str]) -> APIRouter:
+    router = APIRouter(tags=["Prompter"])
+
+    @router.get("/api/prompter/script", response_model=ShownScript, openapi_extra=PHONE)
+    async def read_shown_script() -> Response:
+        """The script that is on the prompter, ready to be laid out."""
+        shown = await asyncio.to_thread(_shown, playback.state.value.revision, playback.script)
+        return Response(shown, media_type="application/json")
+
+    @router.post("/api/prompter/displays", openapi_extra=PHONE)
+    async def enrol_display(arrival: DisplayArrival, caller: Who) -> DisplayIdentity:
+        """Says which of the state's displays the caller is."""
+        display_id = f"{caller.device or 'desk'}.{arrival.screen}"
+        name = phone_name(caller.device) if caller.device else "This computer"
+        look = DisplayLook() if caller.device else DisplayLook(size_px=DESK_SIZE_PX, margin_percent=18)
+        await displays.enrol(display_id, f"{name} ({arrival.screen})" if arrival.screen else name, look)
+        return DisplayIdentity(id=display_id)
+
+    @router.patch("/api/prompter/displays/{id}", openapi_extra=PHONE)
+    async def adjust_display(id: str, look: DisplayLook, caller: Who) -> Done:
+        if not caller.desk and not id.startswith(f"{caller.device}."):
+            raise Forbidden("A phone can adjust only its own display.")
+        await displays.adjust(id, look)
+        return Done()
+
+    @router.delete("/api/prompter/displays/{id}")
+    async def forget_display(id: str) -> Done:
+        await displays.forget(id)
+        return Done()
+
+    @router.put("/api/prompter/lines", openapi_extra=PHONE)
+    async def report_lines(lines: DisplayLines) -> Done:
+        """How far a jump by one line is, for keys and remotes that have no screen."""
+        playback.line_words = lines.line_words
+        return Done()
+
+    @router.post("/api/keys/remote", openapi_extra=PHONE)
+    async def press_remote_button(press: RemotePress, caller: Who) -> Done:
+        """Does what the button is bound to, with the caller's rights."""
+        await remotes.press(press.button, caller, long=press.long)
+        return Done()
+
+    return router

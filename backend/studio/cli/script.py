@@ -1,0 +1,58 @@
+"""Import, list and print teleprompter scripts. The service need not be running; if it is, it sees the change."""
+
+import argparse
+import os
+import sys
+from pathlib import Path
+
+from studio.cli.failure import Failure
+from studio.cli.terminal import plain
+from studio.core.errors import StudioError
+from studio.core.files import data_folder
+from studio.prompter.encoding import MAX_FILE_BYTES
+from studio.prompter.parsing import parse
+from studio.prompter.shelf import Shelf
+
+
+def define(parser: argparse.ArgumentParser) -> None:
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    adding = commands.add_parser("add", help="import a file and print the script's id")
+    adding.add_argument("file", metavar="FILE", help="text, Markdown, HTML, .docx, .odt, .pptx or .odp; - for stdin")
+    adding.set_defaults(work=lambda shelf, options: _add(shelf, options.file))
+    printing = commands.add_parser("text", help="print what is spoken, without headings, notes or cues")
+    printing.add_argument("id", metavar="ID")
+    printing.set_defaults(work=lambda shelf, options: print(parse(shelf.read(options.id)).spoken))
+    commands.add_parser("list", help="print each script's id, words and title").set_defaults(
+        work=lambda shelf, _: _list(shelf)
+    )
+
+
+def run(options: argparse.Namespace) -> None:
+    try:
+        options.work(Shelf(Path(data_folder())), options)
+    except StudioError as error:
+        raise Failure(str(error)) from None
+
+
+def _add(shelf: Shelf, file: str) -> None:
+    from studio.prompter.importers import import_script, script_name
+
+    name = "" if file == "-" else os.fsencode(os.path.basename(file)).decode(errors="replace")
+    try:
+        with sys.stdin.buffer if file == "-" else open(file, "rb") as source:
+            text = import_script(name, source.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise Failure(f"Cannot read {name or file}: {error.strerror}.") from None
+    except StudioError as error:
+        raise Failure(f"{name or 'stdin'}: {error}") from None
+    print(shelf.add(script_name(name, text), text))
+
+
+def _list(shelf: Shelf) -> None:
+    for script_id in shelf.ids():
+        try:
+            script = parse(shelf.read(script_id))
+            about = f"{len(script.words)}\t{plain(script.title or '')}"
+        except StudioError as error:
+            about = f"-\t{plain(error.message)}"
+        print(f"{plain(script_id)}\t{about}")

@@ -1,0 +1,77 @@
+from typing import Annotated, NamedTuple
+
+from pydantic import AfterValidator, Field
+
+from studio.core.key import Call, step
+from studio.core.model import Model
+
+KEY_PREFIX = "key:"
+MAX_BINDINGS = 100
+
+
+class Command(NamedTuple):
+    title: str
+    call: Call
+    repeats: bool = False
+
+
+COMMANDS = {
+    "toggle": Command("Start or pause", step("prompter.toggle")),
+    "faster": Command("Faster", step("prompter.change_speed", by_wpm=5), repeats=True),
+    "slower": Command("Slower", step("prompter.change_speed", by_wpm=-5), repeats=True),
+    "line-back": Command("Back a line", step("prompter.jump", unit="line", count=-1), repeats=True),
+    "line-next": Command("Next line", step("prompter.jump", unit="line", count=1), repeats=True),
+    "paragraph-back": Command("Back a paragraph", step("prompter.jump", unit="paragraph", count=-1)),
+    "paragraph-next": Command("Next paragraph", step("prompter.jump", unit="paragraph", count=1)),
+    "section-back": Command("Back a section", step("prompter.jump", unit="section", count=-1)),
+    "section-next": Command("Next section", step("prompter.jump", unit="section", count=1)),
+    "top": Command("To the top", step("prompter.seek")),
+}
+
+
+def _known(target: str) -> str:
+    if target not in COMMANDS and not target.startswith(KEY_PREFIX):
+        raise ValueError(f"must be {KEY_PREFIX} and a deck key's id, or one of {', '.join(COMMANDS)}")
+    return target
+
+
+Button = Annotated[str, Field(pattern=r"^[^\x00-\x1f/]{1,40}$")]
+Target = Annotated[str, Field(max_length=100), AfterValidator(_known)]
+
+
+class RemoteBinding(Model):
+    short: Target | None = None
+    long: Target | None = None
+
+
+def _defaults() -> dict[str, RemoteBinding]:
+    table = [
+        ("Space Enter F5 Escape KeyB Period MediaPlayPause Gamepad0", "toggle", None),
+        ("PageUp MediaTrackPrevious Gamepad4", "paragraph-back", "section-back"),
+        ("PageDown MediaTrackNext Gamepad5", "paragraph-next", "section-next"),
+        ("ArrowUp Gamepad12 StickUp", "line-back", None),
+        ("ArrowDown Gamepad13 StickDown", "line-next", None),
+        ("ArrowLeft Gamepad14 StickLeft", "slower", None),
+        ("ArrowRight Gamepad15 StickRight", "faster", None),
+        ("AudioVolumeUp", "toggle", None),
+        ("Home", "top", None),
+    ]
+    return {one: RemoteBinding(short=short, long=long) for buttons, short, long in table for one in buttons.split()}
+
+
+class RemoteBindings(Model):
+    buttons: dict[Button, RemoteBinding] = Field(default_factory=_defaults, max_length=MAX_BINDINGS)
+
+
+class RemoteCommand(Model):
+    id: str
+    title: str
+    repeats: bool
+
+
+class RemotesState(RemoteBindings):
+    commands: tuple[RemoteCommand, ...] = tuple(
+        RemoteCommand(id=name, title=command.title, repeats=command.repeats) for name, command in COMMANDS.items()
+    )
+    learning: bool = False
+    """The next button is reported to whoever is waiting for it, and does nothing."""

@@ -1,0 +1,107 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from studio.prompter.anchor import anchor_at, carry_over, find
+from studio.prompter.merge import CLASH_NOTE, merge
+from studio.prompter.parsing import LONGEST_BLOCK_WORDS, parse
+from studio.prompter.script import Mark, Section
+
+SYNTAX = st.lists(
+    st.sampled_from([*"#*_[]()`\\>-! \n😀语", "word", "two ", "\n\n", "[pause]", "# ", "1. ", "&amp;", "```"]),
+    max_size=40,
+).map("".join)
+
+
+def test_headings_notes_and_cues_are_shown_but_not_spoken():
+    script = parse(
+        "---\ntitle: ignored\n---\n# Talk\n\n## One\n\nHello [wave **now**] *big* — world. [Scene: Q&A]\n\n"
+        "## Empty\n## Two\n\n- See [the docs](http://example.org/a_(b)) on items[0]. [pause]\n- ![chart](a.png)Done"
+    )
+    assert script.title == "Talk"
+    assert script.spoken == "Hello big — world.\n\nSee the docs on items[0].\n\nDone"
+    assert script.sections == (Section("One", 0, 3), Section("Two", 3, 9))
+    assert [mark[:2] for mark in script.marks] == [(3, "scene"), (3, "section"), (8, "pause"), (9, "end")]
+    assert script.marks[0] == Mark(3, "scene", "Q&A")
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["<script>alert(1)</script> <b>bold</b>", "<!-- aside -->", "    Indented text", "1984. A year", "2 * 3 * 4"],
+)
+def test_what_only_looks_like_markup_is_spoken(text):
+    assert parse(text).spoken == text.strip()
+
+
+def test_wrapped_lines_are_joined_and_broken_ones_are_not():
+    wrapped = "This line is long enough to have been wrapped by an\neditor."
+    assert parse(wrapped).spoken == wrapped.replace("\n", " ")
+    assert parse("Roses are red\nViolets are blue").spoken == "Roses are red\nViolets are blue"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("大家好，欢迎参加我们的季度回顾。", 7),
+        ("今日はとてもいい天気ですね。", 5),
+        ("我们用 Linux 系统", 4),
+        ("مرحبا بكم، في المراجعة", 4),
+        ("שָׁלוֹם עולם", 2),
+        ("안녕하세요 여러분", 2),
+        ("สวัสดีครับทุกคน", 2),
+    ],
+)
+def test_other_scripts_are_paced(text, words):
+    script = parse(text)
+    assert (len(script.words), script.spoken) == (words, text)
+
+
+def test_an_endless_paragraph_is_cut_into_blocks_but_stays_one_paragraph():
+    script = parse("word " * 1000)
+    assert max(len(block.offsets) for block in script.blocks) == LONGEST_BLOCK_WORDS
+    assert (script.starts("paragraph"), len(script.words)) == ([0], 1000)
+
+
+@given(SYNTAX)
+def test_offsets_sections_and_marks_always_agree_with_the_words(text):
+    script = parse(text)
+    found = []
+    for block in script.blocks:
+        assert block.start == len(found)
+        shown = "".join(run.text for run in block.runs).encode("utf-16-le")
+        found += [shown[2 * offset :].decode("utf-16-le")[0] for offset in block.offsets]
+    assert found == [word[0] for word in script.words]
+    assert sum(section.end - section.start for section in script.sections) == len(found)
+    assert [mark.at for mark in script.marks] == sorted(mark.at for mark in script.marks)
+
+
+@given(st.integers(1, 299), st.lists(st.tuples(st.integers(0, 299), st.integers(0, 40)), max_size=4))
+def test_the_place_survives_edits_elsewhere(here, edits):
+    old = [f"w{number}" for number in range(300)]
+    new = list(old)
+    for at, added in sorted(dict(edits).items(), reverse=True):
+        if abs(at - here) > 3:
+            new[at : at + 1] = ["new"] * added
+    assert new[int(carry_over(old, new, here + 0.5))] == old[here]
+    assert new[int(find(anchor_at(old, here), new))] == old[here]
+
+
+def test_when_the_passage_being_read_is_cut_the_place_is_the_cut():
+    old = [f"w{number}" for number in range(300)]
+    new = ["added", *old[:100], *old[130:], "too"]
+    assert {carry_over(old, new, here) for here in (105, 115, 125)} == {101}
+
+
+def test_edits_to_different_lines_merge_and_a_clash_keeps_both():
+    assert merge("a\nb\nc", "A\nb\nc", "a\nB\nc\nd") == ("A\nB\nc\nd", False)
+    assert merge("a\nb", "a\nmine", "a\ntheirs") == (f"a\nmine\n\n{CLASH_NOTE}\ntheirs", True)
+    assert merge("a\nb\nc", "a\nc", "a\nedited\nc").text == "a\nedited\nc"
+
+
+LINES = st.lists(st.sampled_from(["", *"abcdefgh"]), max_size=8)
+
+
+@given(LINES, LINES, LINES)
+def test_a_merge_never_loses_a_new_line(base, mine, theirs):
+    merged = merge(*("\n".join(lines) for lines in (base, mine, theirs))).text.split("\n")
+    assert {*mine, *theirs} - {*base, ""} <= set(merged)

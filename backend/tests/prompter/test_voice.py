@@ -1,0 +1,82 @@
+import pytest
+
+from rig import media
+from rig.process import wait_for
+from rig.sound import MIC
+from studio.prompter.voice.follower import Follower
+from studio.prompter.voice.listening import installed, spoken_form
+from studio.prompter.voice.spelling import say
+
+OPENING = "Good morning, and thank you for joining our quarterly review. Last spring we promised to ship faster."
+MIDDLE = " ".join(f"filler{chr(97 + number // 26)}{chr(97 + number % 26)}"[::-1] for number in range(100))
+CLOSING = "Customers noticed, because support tickets fell by 40% over the summer."
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("$1,250.5", "one thousand two hundred fifty point five dollars"),
+        ("1984,", "nineteen eighty four"),
+        ("20th", "twentieth"),
+        ("“Don’t", "don't"),
+        ("café-40%", "cafe forty percent"),
+    ],
+)
+def test_spelling(written, said):
+    assert " ".join(say(written)) == said
+
+
+class Speaker:
+    def __init__(self):
+        self.follower = Follower(spoken_form(f"{OPENING} {MIDDLE} {CLOSING}".split())[0])
+        self.heard, self.word = [], 0
+
+    def says(self, words):
+        for word in words.split():
+            self.heard.append(word)
+            self.word = self.follower.hear(self.heard) or self.word
+        return self.word
+
+
+def test_it_waits_through_an_aside_and_recovers_from_slips_skips_and_rereads():
+    speaker = Speaker()
+    assert speaker.says("could you thank the plumber for coming") == 0
+    assert speaker.says("good morning and think you for joining") == 7
+    assert speaker.says("sorry the dog wants to go out in the spring") == 7
+    assert speaker.says("our quarterly review") == 10
+    assert speaker.says("customers noticed") == 10
+    assert speaker.says("because support tickets fell by forty percent") == 125
+    assert speaker.says("thank you for joining our quarterly review last") == 11
+
+
+def alert(state):
+    return " ".join(alert["message"] for alert in state["alerts"]["alerts"])
+
+
+@pytest.mark.skipif(not installed(), reason="needs the voice extra")
+def test_speech_in_the_mic_moves_the_text_and_the_mic_is_open_only_meanwhile(pulseaudio, service, tmp_path):
+    def read(text):
+        script = service.http.post("/api/scripts", json={"name": "talk", "text": text}).json()
+        service.do("prompter.load", script=script["id"])
+        service.do("prompter.play", countdown_s=0)
+
+    def listened_to():
+        return "protocol-native" in pulseaudio.pactl("list", "short", "source-outputs")
+
+    service.start("audio").do("prompter.follow_voice")
+    assert not listened_to()
+    read(f"{OPENING} [pause] {CLOSING}")
+    assert service.until(lambda state: state["voice"]["status"] == "listening")["prompter"]["word"] == 0
+    wait_for(listened_to)
+
+    pulseaudio.remove_mic(MIC)
+    service.until(lambda state: "cannot follow your voice" in alert(state))
+    pulseaudio.add_mic(MIC, "Desk mic")
+    service.until(lambda state: not alert(state))
+    with pulseaudio.playing(media.voice(tmp_path, f"{OPENING} {CLOSING}")):
+        assert service.until(lambda state: state["prompter"]["status"] == "paused", 120)["prompter"]["word"] == 17
+    wait_for(lambda: not listened_to())
+
+    read("Guten Morgen, vielen Dank, dass ihr heute zu unserem Rückblick gekommen seid.")
+    service.until(lambda state: "only English" in alert(state))
+    wait_for(lambda: not listened_to())

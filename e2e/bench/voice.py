@@ -1,0 +1,172 @@
+"""Voice following: Piper voices are played into the virtual mic, and the position is read from the live socket.
+
+Each voice reads the script clean and in pink noise at 10 dB SNR. The true position comes from the synthesiser's own
+phoneme times. The error is sampled every 0.1 s. A word's lag runs from its end until the position passes it, and
+includes the start of the player. CPU is that of the service and the recogniser together, start-up included. Then each
+voice says other things, and one wanders: an aside, a skip and a re-read. The baseline is scrolling at exactly the
+reading's mean speed.
+
+The readings play a few at a time, each to a studio and a sound server of its own. The first run installs Piper
+and downloads its voices into ~/.cache/studio-bench.
+"""
+
+import hashlib
+import itertools
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from bench import Figure
+from bench._speeches import SCRIPT, UNRELATED
+from rig import media
+from rig.home import Home
+from rig.service import Service
+from rig.sound import MIC, SoundServer
+
+CACHE = Path.home() / ".cache/studio-bench"
+VOICES = ("en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high")
+SENTENCES = SCRIPT + UNRELATED
+STARTS = [0, *itertools.accumulate(len(sentence.split()) for sentence in SCRIPT)]
+STRAIGHT = range(len(SCRIPT))
+ASIDES = range(len(SCRIPT), len(SENTENCES))
+WANDERING = (0, 1, ASIDES[0], ASIDES[1], 2, 6, 7, 7, 8, 9)
+BREATH_S = 0.45
+AT_ONCE = 7
+
+
+@dataclass
+class Reading:
+    samples: media.Samples
+    times_s: list[float]
+    words: list[int]
+    """How many words of the script lie behind the speaker from each of those times on."""
+
+
+@dataclass
+class Result:
+    errors: list[float]
+    lags_s: list[float]
+    steady_errors: list[float]
+    cpu_percent: float
+    furthest: float
+    last: float
+
+
+def speak(voice: str) -> Path:
+    folder = CACHE / f"{voice}-{hashlib.sha256(repr(SENTENCES).encode()).hexdigest()[:8]}"
+    if not (folder / f"{len(SENTENCES) - 1}.json").exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        uv = Path(sys.executable).with_name("uv")
+        packages = ("--with", "piper-tts==1.8.0", "--with", "onnx", "--with", "huggingface-hub")
+        command: list[str | Path] = [uv, "run", "-q", "--isolated", "--no-project", *packages, "python", "-P"]
+        command += [Path(__file__).with_name("_piper.py"), voice, folder]
+        subprocess.run(command, input=json.dumps(SENTENCES), text=True, check=True)
+    return folder
+
+
+def compose(folder: Path, order: Sequence[int], snr_db: float | None) -> Reading:
+    breath = np.zeros(int(BREATH_S * media.RATE), np.float32)
+    parts: list[media.Samples] = [breath]
+    times_s, words = [0.0], [0]
+    for number in order:
+        timing = json.loads((folder / f"{number}.json").read_text())
+        resampling = ("-f", "f32le", "-ar", str(timing["rate_hz"]), "-i", folder / f"{number}.f32")
+        speech = np.frombuffer(media.ffmpeg(*resampling, "-ar", str(media.RATE), "-f", "f32le", "-"), np.float32)
+        if number in STRAIGHT:
+            start_s = sum(map(len, parts)) / media.RATE
+            times_s += [start_s + end_s for end_s in (0, *timing["word_ends_s"])]
+            words += range(STARTS[number], STARTS[number + 1] + 1)
+        parts += [speech * np.float32(0.3), breath]
+    samples = np.concatenate([*parts, breath])
+    spectrum = np.fft.rfft(np.random.default_rng(1).standard_normal(len(samples)))
+    hertz = np.fft.rfftfreq(len(samples), 1 / media.RATE)
+    pink = np.fft.irfft(spectrum * (hertz > 50) / np.sqrt(hertz + 1), len(samples))
+    speech_rms = np.concatenate(parts[1::2]).std()
+    samples += pink * speech_rms / pink.std() / 10 ** ((snr_db or 50) / 20)
+    return Reading(samples.astype(np.float32), times_s, words)
+
+
+def judge(reading: Reading, times_s: Sequence[float], words: Sequence[float], cpu_percent: float) -> Result:
+    clock = np.arange(0, len(reading.samples) / media.RATE, 0.1)
+    true = np.array(reading.words)[np.searchsorted(reading.times_s, clock, "right") - 1]
+    shown = np.array(words)[np.searchsorted(times_s, clock, "right") - 1]
+    steady = np.interp(clock, (BREATH_S, max(1, reading.times_s[-1])), (0, reading.words[-1]))
+    lags_s = [
+        max(0, next((when for when, place in zip(times_s, words, strict=True) if place >= word), clock[-1]) - said_s)
+        for said_s, word, before in zip(reading.times_s[1:], reading.words[1:], reading.words, strict=False)
+        if word > before
+    ]
+    return Result(list(abs(shown - true)), lags_s, list(abs(steady - true)), cpu_percent, max(words), words[-1])
+
+
+def follow(reading: Reading) -> Result:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Home(Path(folder)) as home,
+        SoundServer(home),
+        Service(home) as studio,
+    ):
+        sound = media.write_sound(home.folder / "reading.wav", reading.samples)
+        studio.start("audio")
+        studio.http.post("/api/scripts", json={"name": "talk", "text": " ".join(SCRIPT)}).raise_for_status()
+        studio.do("prompter.load", script="talk")
+        studio.do("prompter.follow_voice")
+        assert studio.child
+        service = psutil.Process(studio.child.process.pid)
+        before_s, began = sum(service.cpu_times()[:4]), time.time()
+        studio.do("prompter.play", countdown_s=0)
+        studio.until(lambda state: state["voice"]["status"] == "listening")
+        times_s, words = [0.0], [0.0]
+        with studio.live() as socket:
+            started = time.time()
+            with subprocess.Popen(["paplay", "--latency-msec=60", "-d", f"{MIC}_feed", sound], env=home.env) as player:
+                while player.poll() is None:
+                    message = json.loads(socket.recv(30))
+                    if prompter := message["slices"].get("prompter"):
+                        times_s.append(max(0, message["now"] - started))
+                        words.append(prompter["word"])
+        studio.do("prompter.pause")
+        # A child's time is added to its parent's once it has ended.
+        studio.until(lambda state: state["voice"]["status"] == "off")
+        return judge(reading, times_s, words, 100 * (sum(service.cpu_times()[:4]) - before_s) / (time.time() - began))
+
+
+def _p95(values: Sequence[float]) -> float:
+    return float(np.percentile(values, 95))
+
+
+def run() -> Iterator[Figure]:
+    folders = [speak(voice) for voice in VOICES]
+    plans = [(STRAIGHT, None), (STRAIGHT, 10), (ASIDES, None), (ASIDES, 10)]
+    readings = [compose(folder, order, snr_db) for order, snr_db in plans for folder in folders]
+    with ThreadPoolExecutor(min(AT_ONCE, 2 * (os.cpu_count() or 1) + 1)) as pool:
+        wandering, *results = pool.map(follow, [compose(folders[0], WANDERING, None), *readings])
+    count = len(VOICES)
+    for name, group in (("clean", results[:count]), ("10 dB SNR", results[count : 2 * count])):
+        error, lag_s = max(_p95(one.errors) for one in group), max(_p95(one.lags_s) for one in group)
+        steady = f"{max(_p95(one.steady_errors) for one in group):.1f} words at a fixed speed"
+        name = f"Voice following, {name}, worst of {count} voices"
+        yield Figure(f"{name}: error p95", f"{error:.1f} words", steady, "3 words", error <= 3)
+        yield Figure(f"{name}: lag p95", f"{lag_s:.2f} s", "", "0.6 s", lag_s <= 0.6)
+    cpu = max(one.cpu_percent for one in results[: 2 * count])
+    yield Figure("Voice following: CPU, worst reading", f"{cpu:.1f}% of a core", "", "10%", cpu <= 10)
+    moved = max(one.furthest for one in results[2 * count :])
+    yield Figure("Voice following: movement for unrelated speech", f"{moved:.0f} words", "", "none", moved == 0)
+    astray, steady_astray = (np.mean(np.array(errors) > 3) for errors in (wandering.errors, wandering.steady_errors))
+    yield Figure(
+        "Voice following with an aside, a skip and a re-read: time more than 3 words out",
+        f"{astray:.0%}, ending {STARTS[-1] - wandering.last:.0f} words short",
+        f"{steady_astray:.0%} at a fixed speed",
+        "recovers",
+        STARTS[-1] - wandering.last <= 3,
+    )

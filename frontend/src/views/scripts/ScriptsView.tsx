@@ -1,0 +1,40 @@
+import { useViewer } from "../../api/live";
+import { useSignal } from "../../api/signal";
+import { Button } from "../../ui/Button";
+import { Page } from "../../ui/Page";
+import { Displays } from "./Displays";
+import { Editor } from "./Editor";
+import { Library } from "./Library";
+import { OnPrompter } from "./OnPrompter";
+import { go, place } from "./place";
+import { RemoteSetup } from "./RemoteSetup";
+import "./scripts.css";
+
+export default function ScriptsView() {
+  const [part, id] = useSignal(place).split("/");
+  const { desk } = useViewer();
+  if (part === "edit" && id) return <Editor key={id} id={decodeURIComponent(id)} />;
+  if (part === "remote" && desk) return <RemoteSetup />;
+  return (
+    <Page
+      title="Scripts"
+      tools={
+        desk && (
+          <Button icon="gamepad-2" onClick={() => go("remote")}>
+            Remote
+          </Button>
+        )
+      }
+    >
+      <div className="columns">
+        <div className="stack">
+          <OnPrompter />
+        </div>
+        <div className="stack">
+          <Library />
+          <Displays />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,14 @@
+/** Where in the view we are: `#/scripts`, `#/scripts/remote` or `#/scripts/edit/<id>`. */
+import { Signal } from "../../api/signal";
+
+const read = () => location.hash.split("/").slice(2).join("/");
+export const place = new Signal(read());
+addEventListener("hashchange", () => place.set(read()));
+
+export function go(to: string): void {
+  location.hash = `#/scripts/${to}`;
+}
+
+export function edit(id: string): void {
+  go(`edit/${encodeURIComponent(id)}`);
+}
