@@ -24,7 +24,7 @@ from studio.devices.obs.client import (
 )
 from studio.devices.obs.discovery import SETTINGS, Endpoint, find_endpoints
 from studio.devices.obs.model import ObsState
-from studio.devices.obs.reading import READERS, Changes, Section, sections_stale_after
+from studio.devices.obs.reading import OUTPUT_EVENTS, READERS, Changes, Section, announced_status, sections_stale_after
 
 # Together these notice a frozen OBS within 3 s.
 HEARTBEAT_S = 0.8
@@ -33,6 +33,7 @@ FIRST_READING_TIMEOUT_S = 10
 CONFIRM_S = 2
 # OBS removes every source before it says that it is quitting, and may crash if asked about them meanwhile.
 REMOVAL_QUIET_S = 0.3
+CATCH_UP_S = 15
 BACKLOG = 100
 
 
@@ -56,6 +57,7 @@ class Obs(Driver[ObsState]):
         self._meter_users = 0
         self._loading = False
         self._removing = False
+        self._announced: dict[str, tuple[str | None, float]] = {}
 
     def ready(self) -> ObsState:
         state = super().ready()
@@ -205,6 +207,19 @@ class Obs(Driver[ObsState]):
                 await self._read_everything()
             elif self._stale:
                 await self.refresh(*self._stale)
+            if self._outputs_lag():
+                await asyncio.sleep(0.03)
+                self._stale.add("outputs")
+                self._dirty.set()
+
+    def _outputs_lag(self) -> bool:
+        """OBS announces that an output has stopped a moment before its status says so, and then says no more."""
+        self._announced = {
+            output: (status, deadline)
+            for output, (status, deadline) in self._announced.items()
+            if status and status != getattr(self.state.value, output).status and time.monotonic() < deadline
+        }
+        return bool(self._announced)
 
     async def _heartbeat(self, client: ObsClient) -> None:
         while True:
@@ -220,6 +235,8 @@ class Obs(Driver[ObsState]):
     def _on_event(self, event: Any) -> None:
         self.events.notify(event.name, event.datain)
         self._removing |= event.name in ("SceneRemoved", "InputRemoved")
+        if output := OUTPUT_EVENTS.get(event.name):
+            self._announced[output] = (announced_status(event.datain), time.monotonic() + CATCH_UP_S)
         if event.name == "RecordStateChanged":
             self.record_changed_at = time.monotonic()
         if event.name == "ExitStarted":

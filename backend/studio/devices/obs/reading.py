@@ -32,6 +32,20 @@ def sections_stale_after(event: str) -> tuple[Section, ...]:
     return next((sections for pattern, sections in _STALE if re.match(pattern, event)), ())
 
 
+OUTPUT_EVENTS = {
+    "RecordStateChanged": "record",
+    "StreamStateChanged": "stream",
+    "VirtualcamStateChanged": "virtual_camera",
+    "ReplayBufferStateChanged": "replay_buffer",
+}
+_ANNOUNCED = {"STARTED": "on", "RESUMED": "on", "RECONNECTED": "on", "PAUSED": "paused", "STOPPED": "off"}
+
+
+def announced_status(data: Reply) -> str | None:
+    """What an output's event says that its status now is; None for a state on the way there."""
+    return _ANNOUNCED.get(data["outputState"].removeprefix("OBS_WEBSOCKET_OUTPUT_"))
+
+
 def _plain(*names: str) -> list[Request]:
     return [(name, {}) for name in names]
 

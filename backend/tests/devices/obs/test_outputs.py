@@ -33,6 +33,14 @@ def test_a_pause_is_left_out_of_the_file(obs, studio):
     assert studio.attempt("obs.stop_record").status_code == 409
 
 
+def test_a_recording_stopped_in_obs_goes_dark_every_time(obs, studio):
+    for _ in range(4):
+        studio.do("obs.start_record")
+        wait_for(lambda: recorded_s(obs) > 0)
+        obs("StopRecord")
+        studio.until(lambda state: not state["faces"]["faces"]["record"]["active"])
+
+
 def test_a_pause_that_obs_would_ignore_is_an_error(obs, studio):
     quality = {"parameterCategory": "SimpleOutput", "parameterName": "RecQuality"}
     obs("SetProfileParameter", **quality, parameterValue="Stream")
