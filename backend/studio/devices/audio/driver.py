@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from operator import methodcaller
 from typing import Any
@@ -16,7 +17,9 @@ from studio.devices.audio.reading import read_state
 
 # A frozen server sends no event.
 HEARTBEAT_S = 2
-CONFIRM_S = 3
+# WirePlumber does nothing else while it saves its state, which on a busy disk takes seconds.
+CONFIRM_S = 8
+REREAD_S = 0.5
 FACILITIES = ("source", "sink", "source_output", "sink_input", "card", "module")
 EVERYTHING = ("server_info", *(f"{facility}_list" for facility in FACILITIES))
 
@@ -32,19 +35,21 @@ class Audio(Driver[AudioState]):
         """The instances that a person made the default in the desktop's mixer. They go before the saved order."""
         self._pulse: Pulse | None = None
         self._listed: dict[str, Any] = {}
+        self._stale: set[str] = set()
         self._dirty = asyncio.Event()
         self._reading = asyncio.Lock()
-        wishes.watch(self._dirty.set)
+        wishes.watch(lambda: self._mark("server_info"))
 
     async def observe(self) -> None:
         async with connect() as pulse, asyncio.TaskGroup() as group:
             self._pulse = pulse
             try:
                 group.create_task(pulse.lost())
-                await pulse.subscribe(self._dirty.set, "server", *FACILITIES)
+                await pulse.subscribe(self._on_event, "server", *FACILITIES)
                 while True:
                     self._dirty.clear()
-                    await self.refresh()
+                    stale, self._stale = self._stale, set()
+                    await self.refresh(*stale)
                     await self._wait_for_change()
             finally:
                 self._pulse = None
@@ -72,15 +77,22 @@ class Audio(Driver[AudioState]):
             self.state.set(state)
             return state
 
-    async def confirm(self, done: Callable[[AudioState], object], otherwise: str, remedy: str | None = None) -> None:
+    async def confirm(
+        self,
+        done: Callable[[AudioState], object],
+        otherwise: str,
+        remedy: str | None = None,
+        *,
+        timeout_s: float = CONFIRM_S,
+    ) -> None:
         """PipeWire answers at once and acts a moment later."""
-        await self.refresh()
-        try:
-            async with asyncio.timeout(CONFIRM_S):
-                await self.state.until(lambda state: not state.link.ready or done(state))
-        except TimeoutError:
-            raise Conflict(otherwise, remedy) from None
-        self.ready()
+        deadline = time.monotonic() + timeout_s
+        while not done(await self.refresh()):
+            if time.monotonic() > deadline:
+                raise Conflict(otherwise, remedy)
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(REREAD_S):
+                    await self.state.changed_from(self.state.value)
 
     def input(self, name: str | None = None) -> Input:
         """An input by name or label; the mic in use if left out."""
@@ -114,7 +126,18 @@ class Audio(Driver[AudioState]):
                 async with asyncio.timeout(HEARTBEAT_S):
                     await self._dirty.wait()
                     return
-            await self.call(lambda client: client.server_info())
+            info, state = await self.call(lambda client: client.server_info()), self.state.value
+            if (info.default_source_name, info.default_sink_name) != (state.default_input, state.default_output):
+                return
+
+    def _on_event(self, event: Any) -> None:
+        # A mute or a fader needs one list read again. A device that comes or goes changes them all.
+        only = [f"{facility}_list" for facility in FACILITIES if event.facility == facility and event.t == "change"]
+        self._mark(*(only if only and event.facility != "card" else EVERYTHING))
+
+    def _mark(self, *listings: str) -> None:
+        self._stale.update(listings)
+        self._dirty.set()
 
 
 def _named(side: Side, name: str, devices: Sequence[D]) -> D:

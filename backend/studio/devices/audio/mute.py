@@ -7,6 +7,7 @@ so there the call's own stream is muted.
 import asyncio
 import contextlib
 import logging
+import time
 
 from studio.core.alerts import Alert, Alerts
 from studio.core.documents import Document
@@ -18,6 +19,8 @@ from studio.devices.audio.model import AudioState, Input, SoundStream
 
 log = logging.getLogger(__name__)
 STILL_HEARD = "mic.still_heard"
+# A session manager gives a device its old settings just after it arrives. That unmute is nobody's press.
+RESTORING_S = 2
 IN_THE_CALL_TOO = "Mute it in your call as well."
 
 
@@ -39,6 +42,7 @@ class DeskMute:
         # Held in memory and saved afterwards: mute waits for no disk, and works on a full one.
         self._now = saved.value
         self._seen_open: set[str] = set()
+        self._arrived_at: dict[str, float] = {}
         self._began_on_a_mic: set[int] = set()
         self._lock = asyncio.Lock()
 
@@ -89,7 +93,9 @@ class DeskMute:
 
     async def _follow(self, state: AudioState) -> None:
         now, path = self._now, state.voice_path
-        if now.muted and any(not source.muted and source.instance in now.seen_muted for source in path):
+        self._note_arrivals(state)
+        settled = [one for one in path if time.monotonic() - self._arrived_at[one.instance] > RESTORING_S]
+        if now.muted and any(not source.muted and source.instance in now.seen_muted for source in settled):
             await self._unmute()
         elif (now.muted and self._leak(state)) or any(one.muted and one.instance in self._seen_open for one in path):
             await self._mute()
@@ -149,7 +155,15 @@ class DeskMute:
         self._note(state)
         return state
 
+    def _note_arrivals(self, state: AudioState) -> None:
+        def arrived_at(instance: str) -> float:
+            while_muted = self._now.muted and instance not in self._now.seen_muted
+            return self._arrived_at.get(instance, time.monotonic() if while_muted else -RESTORING_S)
+
+        self._arrived_at = {source.instance: arrived_at(source.instance) for source in state.sources}
+
     def _note(self, state: AudioState) -> None:
+        self._note_arrivals(state)
         self._seen_open = {source.instance for source in state.voice_path if not source.muted}
         self._began_on_a_mic &= {stream.index for stream in state.recorders}
         self._began_on_a_mic |= {stream.index for stream in state.recorders if stream.device and not stream.monitor}

@@ -45,7 +45,9 @@ def plan(wish: CallMicWish, mic: Input | None, server: str) -> list[Module]:
         return []
 
     def described(side: str, priority: int = 0, label: str = f"{CALL_MIC_LABEL} (internal)") -> str:
-        return f"{side}_properties='device.description=\"{label}\" priority.session={priority}'"
+        # WirePlumber would give it the mute and the volume that it had last time.
+        rest = f"priority.session={priority} state.restore-props=false"
+        return f"{side}_properties='device.description=\"{label}\" {rest}'"
 
     def null_sink(name: str, priority: int = 0) -> Module:
         # Without this a PulseAudio null sink works two seconds ahead.

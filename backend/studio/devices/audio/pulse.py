@@ -49,8 +49,8 @@ class Pulse:
             raise Conflict("The sound server refused that.", "The device may just have gone.") from error
         return call.result()
 
-    async def subscribe(self, on_event: Callable[[], object], *facilities: str) -> None:
-        self.client.event_callback = lambda _event: on_event()
+    async def subscribe(self, on_event: Callable[[Any], object], *facilities: str) -> None:
+        self.client.event_callback = on_event
         await self.call(lambda client: client._event_mask_set(*facilities))
 
     async def lost(self) -> None:

@@ -14,6 +14,8 @@ from studio.devices.audio.plumbing import VOID
 
 # A default that changes this soon after a device came or went is the server's doing. Later, it is a person's.
 SETTLE_S = 4
+# PipeWire does not refuse a move: it only fails to happen.
+MOVE_S = 4
 SIDES: tuple[Side, ...] = ("input", "output")
 
 
@@ -92,7 +94,9 @@ class Routing:
         except Conflict:
             raise Conflict(*refused) from None
         await self.audio.confirm(
-            lambda state: all(one.device == name for one in state.streams(side) if one.index == stream.index), *refused
+            lambda state: all(one.device == name for one in state.streams(side) if one.index == stream.index),
+            *refused,
+            timeout_s=MOVE_S,
         )
 
     async def _follow(self, side: Side) -> None:

@@ -13,7 +13,7 @@ from studio.devices.audio.routing import Routing
 
 OutputName = Annotated[str, choices("audio.outputs")]
 Names = tuple[Annotated[str, Field(min_length=1, max_length=500)], ...]
-TIMEOUT_S = 10
+TIMEOUT_S = 15
 actions = ActionSet[Routing](queue="audio", ready=lambda routing: routing.audio.ready())
 
 

@@ -83,7 +83,9 @@ class LevelWizard:
             report(min(1, len(levels) / READINGS_PER_S / ROOM_S), "Stay quiet, so that studio can hear the room.")
             return len(levels) >= ROOM_S * READINGS_PER_S
 
-        mic, room = start, hear(await self._listen(start, room_heard))
+        # A browser's auto gain can leave it so low that nothing would be heard.
+        mic = start if start.gain_db > LOWEST_GAIN_DB else await self._gains.set(start, LOWEST_GAIN_DB / 2)
+        floor_before_gain_dbfs = hear(await self._listen(mic, room_heard)).floor_dbfs - mic.gain_db
         # A device's decibels are not always true, and a clipped level is unknown, so each change is listened to.
         for attempt in range(ROUNDS):
             self.state.update(phase="confirm" if attempt else "speech")
@@ -95,7 +97,7 @@ class LevelWizard:
                 break
             mic = await self._gains.set(mic, gain_db)
         await self._gains.set(mic, min(MAX_GAIN_DB, mic.gain_db))
-        return conclude(start, mic, room, heard)
+        return conclude(start, mic, round(floor_before_gain_dbfs + mic.gain_db, 1), heard)
 
     async def _hear_speech(self, mic: Input, report: Report, prompt: str) -> Hearing:
         def enough(levels: list[Level]) -> bool:
@@ -140,9 +142,8 @@ def next_gain(mic: Input, heard: Hearing, *, first: bool) -> float | None:
     return gain_db if abs(gain_db - mic.gain_db) >= 0.5 else None
 
 
-def conclude(start: Input, mic: Input, room: Hearing, heard: Hearing) -> LevelResult:
+def conclude(start: Input, mic: Input, floor_dbfs: float, heard: Hearing) -> LevelResult:
     speech_dbfs = mic.ceiling_dbfs if heard.speech_dbfs is None else heard.speech_dbfs
-    floor_dbfs = round(room.floor_dbfs + mic.gain_db - start.gain_db, 1)
     short_db = TARGET_DBFS - speech_dbfs
     on_target = heard.kind != "clipping" and abs(short_db) <= TOLERANCE_DB
     knob: Literal["up", "down"] | None = None

@@ -120,9 +120,10 @@ def test_it_is_rebuilt_once_after_a_replug_a_lost_module_and_a_server_restart(so
     whole()
     sound.kill()
     desk.until(lambda state: state["audio"]["link"]["status"] != "ready")
-    desk.stop()
+    # Or it would contest the defaults that the rig sets as it starts.
+    desk.child.freeze()
     sound.start()
-    desk.start("audio")
+    desk.child.thaw()
     whole()
 
 
@@ -157,6 +158,10 @@ def test_the_keyboards_mute_key_on_it_mutes_the_desk_and_a_new_mic_is_followed(s
     assert desk.attempt("callmic.enable", delay_ms=2001).status_code == 422
     desk.do("callmic.disable")
     assert (sound.default("source"), sound.muted("headset")) == ("headset", True)
+    desk.do("mic.set_mute", muted=False)
+    desk.do("callmic.enable")
+    with sound.playing(tone, "headset"):
+        wait_for(lambda: loud(sound.hear(CALL_MIC)), "Studio Mic, with no mute left over")
 
 
 def test_obs_stays_on_the_mic_itself(sound, home, service, tmp_path):

@@ -1,8 +1,11 @@
+import time
+
 import pytest
 
 from rig import media
 from rig.process import wait_for
 from rig.sound import MIC
+from studio.devices.audio.mute import RESTORING_S
 
 
 @pytest.fixture
@@ -68,6 +71,38 @@ def test_mute_outlasts_a_replug_a_server_restart_and_a_crash(sound, desk):
     wait_for(lambda: sound.muted("late"), "mute after the crash")
     desk.do("mic.set_mute", muted=False)
     assert not sound.muted("late")
+
+
+def test_a_server_that_restores_a_replugged_mics_old_state_does_not_unmute_the_desk(pulseaudio, service):
+    pulseaudio.add_mic("webcam", "Webcam")
+    desk = service.start("audio")
+    desk.do("mic.choose", mic=MIC)
+    desk.do("mic.set_mute", muted=True)
+
+    def restored_in_time():
+        pulseaudio.remove_mic(MIC)
+        desk.until(lambda state: state["audio"]["missing_mic"])
+        desk.do("mic.set_mute", muted=True)
+        began = time.monotonic()
+        pulseaudio.add_mic(MIC, "Desk mic")
+        wait_for(pulseaudio.muted)
+        pulseaudio.pactl("set-source-mute", MIC, "0")
+        wait_for(lambda: pulseaudio.muted() or not pulseaudio.muted("webcam"))
+        return time.monotonic() - began < RESTORING_S
+
+    wait_for(restored_in_time)
+    assert (pulseaudio.muted(), pulseaudio.muted("webcam")) == (True, True)
+
+
+def test_a_headsets_mic_is_opened_by_neither_the_meter_nor_the_check(pulseaudio, service):
+    pulseaudio.add_mic("buds", "Buds", **{"device.bus": "bluetooth", "device.string": "AA:BB:CC:00:00:01"})
+    desk = service.start("audio")
+    with desk.live("mic.level"):
+        wait_for(lambda: pulseaudio.device_of("studio") == MIC)
+        desk.do("mic.choose", mic="Buds")
+        wait_for(lambda: pulseaudio.device_of("studio") is None)
+        assert desk.findings("mic.level")["mic.level"]["status"] == "skipped"
+        assert pulseaudio.device_of("studio") is None
 
 
 def test_an_unmute_made_while_studio_was_off_stands(pulseaudio, service):
