@@ -1,0 +1,60 @@
+"""The v4l2loopback device through which calls see OBS. Everything here blocks."""
+
+import contextlib
+import os
+from pathlib import Path
+
+import v4l2
+
+from studio.devices.camera import node
+from studio.devices.camera.discovery import attribute, entries, is_loopback
+from studio.devices.camera.model import VirtualCamera
+
+MODULE = Path("/sys/module/v4l2loopback")
+LOAD = 'sudo modprobe v4l2loopback exclusive_caps=1 card_label="OBS Virtual Camera"'
+RELOAD = f"sudo modprobe -r v4l2loopback && {LOAD}"
+INSTALL = {
+    "ubuntu": "sudo apt install v4l2loopback-dkms linux-headers-generic",
+    "debian": "sudo apt install v4l2loopback-dkms linux-headers-$(dpkg --print-architecture)",
+    "fedora": "sudo dnf install akmod-v4l2loopback",
+    "arch": "sudo pacman -S v4l2loopback-dkms linux-headers",
+}
+
+
+def read() -> VirtualCamera:
+    devices = [_device(entry) for entry in entries() if is_loopback(entry)]
+    if devices:
+        return min(devices, key=lambda device: device.status != "live")
+    if MODULE.exists():
+        summary = "The v4l2loopback module is loaded, but has made no device."
+        return VirtualCamera(status="not_loaded", summary=summary, remedy="Load it again.", command=RELOAD)
+    if "/v4l2loopback.ko" in attribute(Path("/lib/modules", os.uname().release, "modules.dep")):
+        remedy = "Load it. With Secure Boot on, its signing key must be enrolled first."
+        summary = "The v4l2loopback module is installed, but not loaded."
+        return VirtualCamera(status="not_loaded", summary=summary, remedy=remedy, command=LOAD)
+    return VirtualCamera(
+        status="missing",
+        summary="There is no virtual camera: the v4l2loopback module is not installed for this kernel.",
+        remedy="Install it, then restart OBS.",
+        command=_install_command(),
+    )
+
+
+def _install_command() -> str | None:
+    lines = [line for line in attribute(Path("/etc/os-release")).splitlines() if line.startswith(("ID=", "ID_LIKE="))]
+    return next((command for family, command in INSTALL.items() if family in " ".join(lines)), None)
+
+
+def _device(entry: Path) -> VirtualCamera:
+    name, version = attribute(entry / "name"), attribute(MODULE / "version") or None
+    exclusive = True
+    with contextlib.suppress(OSError), node.opened(f"/dev/{entry.name}") as descriptor:
+        both = v4l2.V4L2_CAP_VIDEO_CAPTURE | v4l2.V4L2_CAP_VIDEO_OUTPUT
+        exclusive = node.capabilities(descriptor)[0] & both != both
+    found = VirtualCamera(name=name, version=version, exclusive_caps=exclusive)
+    # `state` came with version 0.13. Before it, a format is on show only while a program feeds the device.
+    state = attribute(entry / "state")
+    if state == "capture" if state else attribute(entry / "format"):
+        return found.but(status="live", summary=f"The virtual camera is live. In the call, choose “{name}”.")
+    remedy = f"Start the virtual camera in OBS, then choose “{name}” in the call."
+    return found.but(status="idle", summary="The virtual camera is ready, and nothing feeds it.", remedy=remedy)

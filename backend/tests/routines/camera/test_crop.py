@@ -1,0 +1,159 @@
+import base64
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from rig.process import wait_for
+
+
+@pytest.fixture
+def ruler(obs, home):
+    """A camera picture whose red says how far across a pixel is, and whose green how far down."""
+    across, down = np.meshgrid(np.linspace(0, 255, 640), np.linspace(0, 255, 360))
+    path = home.folder / "ruler.png"
+    Image.fromarray(np.dstack([across, down, np.full_like(down, 255)]).round().astype(np.uint8)).save(path)
+    obs("SetInputSettings", inputName="Camera", inputSettings={"file": str(path)})
+    wait_for(lambda: shows(obs, "Talk", (0, 0, 1, 1)))
+
+
+def seen(obs, scene):
+    """Where the camera is in the scene, and which part of its picture shows there."""
+    uri = obs("GetSourceScreenshot", sourceName=scene, imageFormat="bmp")["imageData"]
+    pixels = np.asarray(Image.open(io.BytesIO(base64.b64decode(uri.partition(",")[2]))).convert("RGB"))
+    rows, columns = np.nonzero(pixels[..., 2] == 255)
+    if not len(rows):
+        return (), ()
+    left, top, right, bottom = columns.min(), rows.min(), columns.max(), rows.max()
+    part = (*pixels[top + 1, left + 1, :2] / 255, *pixels[bottom - 1, right - 1, :2] / 255)
+    return (left, top, right, bottom), part
+
+
+def shows(obs, scene, part, place=None):
+    found = seen(obs, scene)
+    return found[1] == pytest.approx(part, abs=0.025) and (place is None or found[0] == pytest.approx(place, abs=1))
+
+
+def item(obs, scene):
+    return {
+        "sceneName": scene,
+        "sceneItemId": obs("GetSceneItemId", sceneName=scene, sourceName="Camera")["sceneItemId"],
+    }
+
+
+def transform(obs, scene, **changes):
+    if changes:
+        obs("SetSceneItemTransform", **item(obs, scene), sceneItemTransform=changes)
+    return obs("GetSceneItemTransform", **item(obs, scene))["sceneItemTransform"]
+
+
+def test_every_layout_zooms_in_place_and_nothing_compounds(obs, ruler, studio):
+    obs("CreateSceneItem", sceneName="Break", sourceName="Camera")
+    box = {"boundsType": "OBS_BOUNDS_SCALE_INNER", "boundsWidth": 200, "boundsHeight": 300}
+    transform(obs, "Break", cropLeft=160, cropRight=160, positionX=40, positionY=20, **box)
+    studio.until(lambda state: len(state["obs"]["scenes"][2]["items"]) == 2)
+    wait_for(lambda: shows(obs, "Break", (0.25, 0, 0.75, 1)))
+    scenes = ("Talk", "Slides", "Break")
+    places, before = (
+        {scene: seen(obs, scene)[0] for scene in scenes},
+        {scene: transform(obs, scene) for scene in scenes},
+    )
+
+    for _ in range(3):
+        studio.do("camera.set_zoom", factor=2)
+    for scene in ("Talk", "Slides"):
+        assert shows(obs, scene, (0.25, 0.25, 0.75, 0.75), places[scene])
+    assert shows(obs, "Break", (0.375, 0.25, 0.625, 0.75), places["Break"])
+    studio.do("camera.set_framing", pan=1, tilt=1)
+    wait_for(lambda: shows(obs, "Talk", (0.5, 0, 1, 0.5), places["Talk"]))
+
+    assert studio.attempt("camera.set_focal_length", focal_mm=18).status_code == 409
+    studio.do("camera.set_lens", widest_mm=16)
+    studio.do("camera.set_framing", pan=0, tilt=0, glide=False)
+    assert studio.cli("do", "camera.set_focal_length", "focal_mm=18").returncode == 0
+    wait_for(lambda: shows(obs, "Talk", (1 / 18, 1 / 18, 17 / 18, 17 / 18), places["Talk"]))
+    assert studio.state()["framing"]["framing"]["zoom"] == 1.125
+    for action, params in (
+        ("set_focal_length", {"focal_mm": 12}),
+        ("set_zoom", {"factor": 0.5}),
+        ("set_zoom", {"factor": 9}),
+    ):
+        assert studio.attempt(f"camera.{action}", **params).status_code == 422
+
+    studio.do("camera.set_zoom", factor=1)
+    for scene in scenes:
+        assert transform(obs, scene) == pytest.approx(before[scene], abs=1e-3)
+
+
+def test_it_glides_and_keeps_what_the_user_changes_in_obs(obs, ruler, studio):
+    crops = set()
+
+    def glides():
+        studio.do("camera.set_framing", zoom=1, glide=False)
+        with ThreadPoolExecutor() as pool:
+            move = pool.submit(studio.do, "camera.set_zoom", factor=2)
+            while not move.done():
+                crops.add(transform(obs, "Talk")["cropLeft"])
+        return len(crops) > 4
+
+    wait_for(glides, "steps between the two crops")
+
+    transform(obs, "Talk", positionX=100, scaleX=1, scaleY=1, cropBottom=90 + 45)
+    wait_for(lambda: shows(obs, "Talk", (0.25, 0.25, 0.75, 0.625), (100, 0, 419, 134)))
+    obs("DuplicateSceneItem", **item(obs, "Talk"), destinationSceneName="Break")
+    obs("CreateScene", sceneName="New")
+    obs("CreateSceneItem", sceneName="New", sourceName="Camera")
+    wait_for(lambda: shows(obs, "New", (0.25, 0.25, 0.75, 0.75), (0, 0, 639, 359)), "a new scene to be zoomed")
+    obs("SetInputName", inputName="Camera", newInputName="Main camera")
+    studio.until(lambda state: state["obs"]["camera_source"] == "Main camera" and not state["framing"]["trouble"])
+    studio.do("camera.set_zoom", factor=1)
+    for scene in ("Talk", "Break"):
+        wait_for(lambda scene=scene: shows(obs, scene, (0, 0, 1, 0.75), (100, 0, 419, 134)))
+
+
+def test_the_default_preset_comes_back(obs, ruler, studio):
+    desk, close = (0.1, 0.1, 0.9, 0.9), (0.25, 0.25, 0.75, 0.75)
+    # Leaving a collection saves it, so that there is a desk to come back to after the crash.
+    obs("CreateSceneCollection", sceneCollectionName="Other")
+    obs("SetCurrentSceneCollection", sceneCollectionName="Practice")
+    studio.until(lambda state: state["obs"]["collection"] == "Practice" and not state["framing"]["trouble"])
+    for name, factor in (("Desk", 1.25), ("<b>Close</b> “up”", 2)):
+        studio.do("camera.set_zoom", factor=factor)
+        studio.do("camera.save_preset", name=name)
+    studio.until(lambda state: "framing-desk" in state["faces"]["faces"])
+    assert not studio.face("framing-desk")["active"]
+    assert studio.cli("press", "framing-desk").returncode == 0
+    assert shows(obs, "Talk", desk)
+    assert studio.face("framing-desk")["active"]
+    assert studio.attempt("camera.recall_preset", name="Nowhere").status_code == 404
+    assert studio.attempt("camera.save_preset", name="  ").status_code == 422
+
+    transform(obs, "Talk", cropLeft=0, cropRight=0, cropTop=0, cropBottom=0, scaleX=1, scaleY=1)
+    assert studio.findings("camera.framing")["camera.framing"]["fix"]["params"] == {"name": "Desk"}
+    assert not studio.face("framing-desk")["active"]
+
+    studio.do("camera.recall_preset", name="<b>Close</b> “up”")
+    obs.kill()
+    studio.until(lambda state: state["framing"]["framing"] is None)
+    assert studio.attempt("camera.recall_preset", name="Desk").status_code == 503
+    obs.start()
+    wait_for(lambda: shows(obs, "Talk", desk, (0, 0, 639, 359)), "the default after a crash, which lost the crop")
+
+    studio.do("camera.set_zoom", factor=2)
+    obs.restart()
+    wait_for(lambda: shows(obs, "Talk", desk, (0, 0, 639, 359)), "the default after an exit, which saved the crop")
+
+    studio.until(lambda state: state["framing"]["active"] == ["Desk"])
+    studio.do("camera.set_zoom", factor=2)
+    obs("StartRecord")
+    studio.until(lambda state: state["obs"]["record"]["status"] == "on")
+    studio.kill()
+    studio.start("obs").until(lambda state: state["framing"]["framing"])
+    assert shows(obs, "Talk", close), "a recording keeps its framing"
+    obs("StopRecord")
+    studio.until(lambda state: state["obs"]["record"]["status"] == "off")
+    studio.kill()
+    studio.start("obs")
+    wait_for(lambda: shows(obs, "Talk", desk, (0, 0, 639, 359)), "the default at service start")
