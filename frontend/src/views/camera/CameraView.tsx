@@ -1,0 +1,42 @@
+import { useSlice, useViewer } from "../../api/live";
+import { Empty, Page } from "../../ui/Page";
+import { Controls } from "./Controls";
+import "./camera.css";
+import { Device } from "./Device";
+import { FramingCard } from "./FramingCard";
+import { Lens } from "./Lens";
+import { PictureCard, VirtualCamera } from "./PictureCard";
+import { Presets } from "./Presets";
+
+export default function CameraView() {
+  const { desk } = useViewer();
+  const state = useSlice("framing");
+  const { cameras } = useSlice("cameras");
+  const camera = cameras.find(({ id }) => id === state.camera);
+  if (!cameras.length && !state.source && !state.route && !state.presets.length && !state.sony_paired) {
+    return (
+      <Empty
+        icon="camera-off"
+        title="No camera"
+        about="Plug in a webcam or a capture device, or start OBS with a camera in it. It appears here by itself."
+      />
+    );
+  }
+  return (
+    <Page title="Camera" about={camera?.name ?? (state.source && `“${state.source.name}” in OBS`)}>
+      <div className="columns camera-columns">
+        <div className="stack">
+          <FramingCard state={state} />
+          <Presets state={state} />
+          {camera && <Controls camera={camera} />}
+        </div>
+        <div className="stack">
+          {(camera || state.source) && <PictureCard state={state} />}
+          {cameras.length > 0 && <Device state={state} cameras={cameras} />}
+          <VirtualCamera />
+          {desk && <Lens state={state} />}
+        </div>
+      </div>
+    </Page>
+  );
+}
