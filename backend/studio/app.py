@@ -18,7 +18,7 @@ from studio.core.model import Model
 from studio.deck.deck import Deck
 from studio.deck.holds import Holds
 from studio.deck.presses import Presses
-from studio.devices import audio, obs
+from studio.devices import audio, host, obs
 from studio.preflight.runner import Preflight
 from studio.wiring import Parts, cameras, prompter, recording, sound
 
@@ -50,9 +50,9 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
         may_see=pairing.may_see,
     )
     sound.wire(parts)
-    cameras.wire(parts)
+    framer = cameras.wire(parts)
     recording.wire(replace(parts, playback=prompter.wire(parts)))
-    checker = preflight.attach(desk, config_warnings)
+    checker = preflight.attach(desk, config_warnings, parts.audio, parts.obs, framer, host.attach(desk))
 
     deck = Deck(desk)
     presses = Presses(deck, desk.catalogue)

@@ -52,6 +52,7 @@ def assert_it_works(home, pulseaudio, environment):
         assert {service.http.get(asset).status_code for asset in assets} == {200}
         assert service.cli("do", "mic.toggle_mute").returncode == 0
         assert pulseaudio.muted()
+        assert "70-studio.rules" in service.cli("install", "--dry-run").stdout
 
 
 @pytest.mark.timeout(600)

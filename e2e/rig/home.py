@@ -5,6 +5,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from rig.machine import write_machine
+
 
 class Home:
     def __init__(self, folder: Path) -> None:
@@ -15,6 +17,8 @@ class Home:
         self.logs.mkdir(parents=True, exist_ok=True)
         # A socket's path may not pass 107 bytes.
         self.run = Path(tempfile.mkdtemp(prefix="studio-", dir="/tmp"))
+        self.machine = self.run / "machine"
+        write_machine(self.machine)
         self.env = {
             "PATH": os.environ["PATH"],
             "LANG": "C.UTF-8",
@@ -25,6 +29,7 @@ class Home:
             "PULSE_SERVER": f"unix:{self.run}/pulse/native",
             "DBUS_SESSION_BUS_ADDRESS": f"unix:path={self.run}/bus",
             "DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={self.run}/system-bus",
+            "STUDIO_MACHINE_ROOT": str(self.machine),
         }
 
     def __enter__(self) -> "Home":

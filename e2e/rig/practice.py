@@ -29,6 +29,7 @@ def practice_studio(folder: Path) -> Iterator[Practice]:
         except BlockingIOError:
             sys.exit("The practice studio is already running.")
         home.env["STUDIO_PRACTICE"] = "1"
+        del home.env["STUDIO_MACHINE_ROOT"]
         with SoundServer(home) as sound, sound.playing(media.voice(folder / "media")), Obs(home) as obs:
             obs.furnish(moving=True)
             yield Practice(home, sound, obs)

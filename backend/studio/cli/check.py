@@ -3,6 +3,9 @@
 import argparse
 import json
 import shlex
+import shutil
+import sys
+import textwrap
 from typing import Any
 
 from studio.cli.client import ask
@@ -16,66 +19,75 @@ MARKS = {
     "unknown": ("?", "yellow"),
     "skipped": ("-", "dim"),
 }
+QUIET_WHEN_GOOD = ("audio", "bluetooth", "studio")
 
 
 def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("only", metavar="ID_PREFIX", nargs="*", help="only these checks, such as mic or obs.pause")
-    parser.add_argument("--json", action="store_true", help="print the report as JSON")
-    parser.add_argument("--fix", action="store_true", help="apply the safe fixes, and check again; it never unmutes")
+    parser.add_argument("--for", dest="purpose", choices=("call", "recording"), default="call", help="default: call")
+    parser.add_argument("--speak", action="store_true", help="ask for a sentence, and judge its level")
+    changing = parser.add_mutually_exclusive_group()
+    changing.add_argument("--fix", action="store_true", help="apply the safe fixes and check again; it never unmutes")
+    changing.add_argument("--undo", action="store_true", help="put back what the last --fix changed")
     parser.add_argument("--strict", action="store_true", help="count a warning as not ready")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.add_argument("-v", "--verbose", action="store_true", help="show every finding, the good ones too")
 
 
 def run(options: argparse.Namespace) -> int:
+    wanted = {name: getattr(options, name) for name in ("only", "purpose", "speak", "fix", "undo", "strict")}
+    if options.speak:
+        print("Say this, as you would in the call: “Good morning, can everyone hear me all right?”", file=sys.stderr)
     try:
-        report = ask("POST", "/api/check", {"only": options.only, "fix": options.fix, "strict": options.strict})
+        report = ask("POST", "/api/check", wanted)
     except NotRunning:
-        report = _check_alone(options)
+        from studio.cli.local import with_own_drivers
+        from studio.preflight.report import CheckOptions
+
+        report = with_own_drivers(lambda studio: studio.preflight.run(CheckOptions(**wanted))).model_dump(mode="json")
     except Failure as failure:
         raise Failure(str(failure), exit_code=2) from None
     if options.json:
         print(json.dumps(report, indent=2, ensure_ascii=False))
     else:
-        _show(report)
+        _show(report, everything=options.verbose or bool(options.only))
     return 0 if report["ready"] else 1
 
 
-def _check_alone(options: argparse.Namespace) -> Any:
-    import asyncio
-
-    from studio.cli.local import open_studio
-    from studio.core.errors import StudioError
-
-    async def check() -> Any:
-        studio = open_studio()
-        async with studio.desk.running(observe_only=True):
-            report = await studio.preflight.run(options.only, fix=options.fix, strict=options.strict)
-        return report.model_dump(mode="json")
-
-    try:
-        return asyncio.run(check())
-    except StudioError as error:
-        raise Failure(str(error), exit_code=2) from None
+def _worth_showing(findings: list[Any]) -> list[Any]:
+    """Every problem, and one good line for each part of the desk that has none."""
+    problems = [one for one in findings if one["status"] not in ("ok", "skipped")]
+    troubled = {one["id"].partition(".")[0] for one in problems}
+    good: dict[str, Any] = {}
+    for one in findings:
+        subject = one["id"].partition(".")[0]
+        if one["status"] == "ok" and (one["id"] == "mic.speech" or subject not in (*troubled, *QUIET_WHEN_GOOD)):
+            good.setdefault(one["id"] if one["id"] == "mic.speech" else subject, one)
+    return [*good.values(), *problems]
 
 
-def _show(report: Any) -> None:
-    # The cause has its own line; a line for each thing that it holds up would only bury it.
-    findings = [one for one in report["findings"] if not one["message"].startswith("Depends on")] or report["findings"]
-    width = max(len(finding["id"]) for finding in findings)
+def _show(report: Any, *, everything: bool) -> None:
+    findings = report["findings"] if everything else _worth_showing(report["findings"])
+    for change in report["changed"]:
+        print(plain(change))
+    if report["changed"]:
+        print()
+    width = max((len(finding["id"]) for finding in findings), default=0)
+    indent = " " * (width + 8)
+    room = max(30, shutil.get_terminal_size().columns - len(indent)) if sys.stdout.isatty() else 10**6
     for finding in findings:
         mark, style = MARKS[finding["status"]]
-        print(
-            styled(f"{mark:>5}", style),
-            styled(f" {finding['id']:{width}} ", "dim"),
-            plain(finding["message"]),
-        )
-        for advice in filter(None, (finding["remedy"], finding["fix"] and _command(finding["fix"]))):
-            print(" " * (width + 8), plain(advice))
-    print()
-    for change in report["fixed"]:
-        print(f"Fixed {plain(change)}")
-    warnings = sum(finding["status"] == "warn" for finding in findings)
+        lines = [
+            line for text in (finding["message"], finding["remedy"] or "") for line in textwrap.wrap(plain(text), room)
+        ]
+        # On one line, so that it can be copied.
+        lines += [plain(_command(finding["fix"]))] if finding["fix"] else []
+        print(styled(f"{mark:>4}", style), styled(f" {finding['id']:{width}} ", "dim"), f"\n{indent}".join(lines))
+    warnings = sum(finding["status"] == "warn" for finding in report["findings"])
     verdict = ("Ready" if report["ready"] else "Not ready") + (f", with {warnings} to look at." if warnings else ".")
-    print(styled(verdict, "green" if report["ready"] else "red"))
+    if any(finding["fix"] and finding["fix"]["automatic"] for finding in findings):
+        verdict += " Add --fix to mend what is safe to."
+    print("\n" + styled(verdict, "green" if report["ready"] else "red"))
 
 
 def _command(fix: Any) -> str:

@@ -19,11 +19,15 @@ COMMANDS = {
     "script": "import and print teleprompter scripts",
     "sync": "measure the offset between picture and sound",
     "finish": "turn a recording into a levelled MP4",
+    "install": "start studio with every login",
+    "uninstall": "undo that, and keep the data",
+    "report": "write a file for a bug report",
+    "completion": "print shell completion",
 }
 
 
 def usage() -> str:
-    listed = "\n".join(f"  {name:9}{summary}" for name, summary in COMMANDS.items())
+    listed = "\n".join(f"  {name:12}{summary}" for name, summary in COMMANDS.items())
     return f"usage: studio COMMAND [--help] ...\n\nThe control room for your A/V desk.\n\n{listed}"
 
 

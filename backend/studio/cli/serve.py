@@ -16,6 +16,7 @@ from studio.api.listener import bind, serving
 from studio.app import Studio
 from studio.cli.failure import Failure
 from studio.cli.local import open_studio
+from studio.cli.systemd import JournalFormatter, logs_to_journal, supervised
 from studio.core.errors import StudioError
 
 log = logging.getLogger(__name__)
@@ -27,7 +28,9 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(message)s")
+    handler = logging.StreamHandler()
+    handler.setFormatter(JournalFormatter() if logs_to_journal() else logging.Formatter())
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("studio").setLevel(logging.INFO)
     studio = open_studio(lan=options.lan)
     try:
@@ -58,7 +61,7 @@ async def _serve(studio: Studio, listening: socket.socket, *, open_browser: bool
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     url = f"http://127.0.0.1:{listening.getsockname()[1]}"
-    async with studio.desk.running(), serving(studio.api, listening):
+    async with studio.desk.running(), serving(studio.api, listening), supervised(f"The panel is at {url}"):
         log.info("The panel is at %s", url)
         if open_browser:
             _open(url)

@@ -46,6 +46,8 @@ class Probe:
     judge: Callable[[], Awaitable[Verdict]]
     needs: str | None = None
     timeout_s: float = 4
+    spoken: bool = False
+    """The user has to say something, so it runs only when they have offered to."""
 
 
 def ok(message: str) -> Verdict:

@@ -1,11 +1,22 @@
 """Says before a call whether the desk is ready."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from studio.core.desk import Desk
 from studio.core.finding import Check, Verdict, ok, warn
 from studio.core.key import Preset, press
-from studio.preflight.runner import Preflight, actions
+from studio.devices.audio.driver import Audio
+from studio.devices.host.power import Power
+from studio.devices.obs.driver import Obs
+from studio.preflight import actions, listening, memory, settings
+from studio.preflight.prepare import preparations
+from studio.preflight.runner import Preflight
+from studio.routines.camera.framer import Framer
+
+PRESETS = (
+    Preset(id="ready", group="Ready", title="Ready for call", behaviour=press("check.prepare"), starter=True),
+    Preset(id="check", group="Ready", title="Check the desk", behaviour=press("check.run")),
+)
 
 
 def judge_config(warnings: Sequence[str]) -> Verdict:
@@ -14,12 +25,26 @@ def judge_config(warnings: Sequence[str]) -> Verdict:
     return ok("The configuration is in order.")
 
 
-def attach(desk: Desk, config_warnings: Sequence[str]) -> Preflight:
-    preflight = Preflight(desk)
+def attach(
+    desk: Desk, config_warnings: Sequence[str], audio: Audio, obs: Obs, framer: Framer, power: Power
+) -> Preflight:
+    def read_settings() -> Iterator[settings.Setting]:
+        yield from settings.of_sound(audio.state.value)
+        yield from settings.of_obs(obs.state.value)
+        yield from settings.of_camera(framer.identity.cameras.state.value, framer.state.value)
+        yield from settings.of_power(power.profile)
+
+    remembered = memory.Memory(desk, read_settings)
+    preflight = Preflight(desk, remembered)
+    desk.checks += listening.probes(audio, obs)
+    desk.checks.append(Check("setup.changed", remembered.judge))
     desk.checks.append(Check("studio.config", lambda: judge_config(config_warnings)))
     desk.checks.append(Check("studio.data", desk.documents.judge))
-    desk.catalogue.add(preflight, actions)
+    checker = actions.Checker(
+        preflight, desk.catalogue, lambda: preparations(audio.state.value, obs.state.value, framer.state.value)
+    )
+    desk.catalogue.add(checker, actions.actions)
+    desk.catalogue.add(remembered, memory.actions)
     desk.keepers.append(preflight.keep)
-    key = Preset(id="check", group="Ready", title="Check the desk", behaviour=press("check.run"), starter=True)
-    desk.presets.append(lambda: [key])
+    desk.presets.append(lambda: PRESETS)
     return preflight

@@ -1,14 +1,29 @@
 from collections.abc import Iterable
 
+from pydantic import Field
+
 from studio.core.finding import Finding
 from studio.core.model import Model
+from studio.preflight.purposes import Purpose
+
+
+class CheckOptions(Model):
+    only: tuple[str, ...] = Field(default=(), max_length=100)
+    """Prefixes of ids. What is named is checked, whatever the purpose."""
+    purpose: Purpose = "call"
+    speak: bool = False
+    """Someone is about to say a sentence."""
+    fix: bool = False
+    undo: bool = False
+    strict: bool = False
 
 
 class Report(Model):
     ready: bool
     findings: tuple[Finding, ...]
-    fixed: tuple[str, ...] = ()
-    """What was changed, when fixes were asked for."""
+    purpose: Purpose = "call"
+    changed: tuple[str, ...] = ()
+    """What fixing or undoing did, and what it could not do."""
     checked_at: float | None = None
 
 

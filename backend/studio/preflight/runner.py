@@ -4,19 +4,23 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from typing import Literal
 
-from studio.core.action import FIX, ActionSet, Params
+from studio.core.action import FIX
 from studio.core.desk import Desk
 from studio.core.errors import NotFound, StudioError
 from studio.core.finding import Check, Finding, Probe, Verdict, skipped, unknown
-from studio.core.key import Look
 from studio.core.model import Model
-from studio.preflight.report import Report, is_ready
+from studio.preflight.memory import Memory
+from studio.preflight.purposes import Purpose, is_needed
+from studio.preflight.report import CheckOptions, Report, is_ready
 
 log = logging.getLogger(__name__)
 SETTLE_S = 2.5
 REJUDGE_DELAY_S = 0.1
 NOT_CHECKED = unknown("Not checked yet.")
+NOT_SPOKEN = skipped("Nobody was asked to speak.")
+OUTDONE_BY_SPEECH = ("mic.level",)
 
 
 class ReadinessState(Model):
@@ -26,41 +30,57 @@ class ReadinessState(Model):
     findings: tuple[Finding, ...] = ()
     unchecked: tuple[str, ...] = ()
     checked_at: float | None = None
-    running: bool = False
+    running: Literal["checks", "speech"] | None = None
+    purpose: Purpose = "call"
+    remembered_at: float | None = None
 
 
 class Preflight:
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, memory: Memory) -> None:
         self._desk = desk
+        self._memory = memory
         self.state = desk.store.add("readiness", ReadinessState())
         self.last: Report | None = None
         self._probed: dict[str, Verdict] = {}
         self._one_at_a_time = asyncio.Lock()
 
-    async def run(self, only: Sequence[str] = (), *, fix: bool = False, strict: bool = False) -> Report:
-        checks = self._select(only)
+    async def run(self, options: CheckOptions) -> Report:
+        checks = self._select(options.only)
         async with self._one_at_a_time:
-            self.state.update(running=True)
+            self.state.update(running="speech" if options.speak else "checks")
             try:
                 await self._desk.settle(SETTLE_S)
-                findings = await self._judge(checks, self._probe)
-                fixed = await self._fix(findings) if fix else []
-                if fixed:
-                    findings = await self._judge(checks, self._probe)
+                if not options.only:
+                    self._probed.pop("mic.speech", None)
+                findings = await self._judge(checks, options, self._probe)
+                changed: Sequence[str] = ()
+                if options.fix or options.undo:
+                    changed = await self._fix(findings) if options.fix else (await self._memory.undo()).changes
+                if changed:
+                    # Nobody is asked to say their sentence twice.
+                    findings = await self._judge(
+                        checks, options, lambda one: (self._recall if one.spoken else self._probe)(one)
+                    )
             finally:
-                self.state.update(running=False)
+                self.state.update(running=None)
             # What was not asked for is shown only where it is the cause.
-            findings = [one for one in findings if _matches(one.id, only) or one.status in ("fail", "unknown")]
-            ready = is_ready(findings, strict=strict)
-            self.last = Report(ready=ready, findings=tuple(findings), fixed=tuple(fixed), checked_at=time.time())
-            if not only:
-                self.state.update(checked_at=self.last.checked_at)
+            findings = [one for one in findings if _matches(one.id, options.only) or one.status in ("fail", "unknown")]
+            self.last = Report(
+                ready=is_ready(findings, strict=options.strict),
+                findings=tuple(findings),
+                purpose=options.purpose,
+                changed=tuple(changed),
+                checked_at=time.time(),
+            )
+            if not options.only:
+                self.state.update(checked_at=self.last.checked_at, purpose=options.purpose)
             await self._rejudge()
             return self.last
 
     async def keep(self) -> None:
         changed = asyncio.Event()
         self._desk.store.watch(lambda name: None if name in ("readiness", "faces") else changed.set())
+        self._memory.known_good.watch(changed.set)
         while True:
             changed.clear()
             await self._rejudge()
@@ -80,14 +100,22 @@ class Preflight:
         return [check for check in checks if check.id in wanted]
 
     async def _judge(
-        self, checks: Sequence[Check | Probe], probe: Callable[[Probe], Awaitable[Verdict]]
+        self, checks: Sequence[Check | Probe], options: CheckOptions, probe: Callable[[Probe], Awaitable[Verdict]]
     ) -> list[Finding]:
         async def judge(check: Check | Probe) -> Verdict:
+            if not options.only and not is_needed(check.id, options.purpose, with_obs=self._memory.uses_obs):
+                return skipped(f"Not needed for a {options.purpose}.")
             if check.needs and (await verdicts[check.needs]).status not in ("ok", "warn"):
                 self._probed.pop(check.id, None)
                 return skipped(f"Depends on {check.needs}.")
+            if isinstance(check, Probe):
+                if check.spoken and not options.speak:
+                    return NOT_SPOKEN
+                if options.speak and check.id in OUTDONE_BY_SPEECH:
+                    return skipped("Depends on mic.speech.")
+                return await probe(check)
             try:
-                return check.judge() if isinstance(check, Check) else await probe(check)
+                return check.judge()
             except Exception as error:
                 return _could_not_check(check, error)
 
@@ -104,27 +132,32 @@ class Preflight:
         self._probed[probe.id] = verdict
         return verdict
 
+    async def _recall(self, probe: Probe) -> Verdict:
+        return self._probed.get(probe.id, NOT_CHECKED)
+
     async def _rejudge(self) -> None:
-        unchecked = []
-
-        async def recall(probe: Probe) -> Verdict:
-            if probe.id not in self._probed:
-                unchecked.append(probe.id)
-            return self._probed.get(probe.id, NOT_CHECKED)
-
-        findings = await self._judge(self._desk.checks, recall)
-        self.state.update(findings=tuple(findings), ready=is_ready(findings), unchecked=tuple(unchecked))
+        options = CheckOptions(purpose=self.state.value.purpose, speak="mic.speech" in self._probed)
+        findings = await self._judge(self._desk.checks, options, self._recall)
+        self.state.update(
+            findings=tuple(findings),
+            ready=is_ready(findings),
+            unchecked=tuple(one.id for one in findings if one.message == NOT_CHECKED.message),
+            remembered_at=self._memory.known_good.value.taken_at,
+        )
 
     async def _fix(self, findings: Sequence[Finding]) -> list[str]:
-        done = []
+        before, said, mended = self._memory.now(), [], False
         for finding in findings:
             if finding.fix and finding.fix.automatic:
                 try:
                     await self._desk.catalogue.run(finding.fix, FIX)
-                    done.append(f"{finding.id}: {finding.fix.label}")
+                    said.append(f"Fixed {finding.id}. {finding.message} {finding.fix.label}: done.")
+                    mended = True
                 except StudioError as error:
-                    log.warning("Could not fix %s. %s", finding.id, error)
-        return done
+                    said.append(f"Could not fix {finding.id}. {error}")
+        if mended:
+            await self._memory.note_fixes(before)
+        return said
 
 
 def _matches(check_id: str, only: Sequence[str]) -> bool:
@@ -138,34 +171,3 @@ def _could_not_check(check: Check | Probe, error: Exception) -> Verdict:
         return unknown("Could not check: there was no answer in time.", "Check again.")
     log.error("The check %s crashed", check.id, exc_info=error)
     return unknown("Could not check: studio hit a bug.", "See its log.")
-
-
-def readiness_look(preflight: Preflight, _: Params) -> Look:
-    state = preflight.state.value
-    problems = sum(one.status in ("fail", "unknown") and one.id not in state.unchecked for one in state.findings)
-    if problems:
-        return Look(
-            active=True,
-            tone="attention",
-            label="Not ready",
-            icon="triangle-alert",
-            value=f"{problems} to mend",
-        )
-    return Look(active=True, label="Ready", icon="circle-check") if state.ready else Look()
-
-
-actions = ActionSet[Preflight](queue=None)
-
-
-@actions.define(
-    "check.run",
-    "Check the desk",
-    label="Check",
-    icon="list-checks",
-    look=readiness_look,
-    phone=True,
-    timeout_s=30,
-)
-async def run_checks(preflight: Preflight, params: Params) -> Report:
-    """Runs every check, and changes nothing."""
-    return await preflight.run()

@@ -25,7 +25,7 @@ def attach(desk: Desk) -> Obs:
     desk.catalogue.add(unsaved, sound_actions.actions)
     desk.catalogue.add(obs, setup_actions.actions, setup_actions.link_actions)
     desk.feeds += feeds(obs)
-    desk.checks += checks(obs)
+    desk.checks += checks(unsaved)
     presets = Presets()
     desk.presets.append(lambda: presets(obs.state.value))
 

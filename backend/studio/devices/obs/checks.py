@@ -1,7 +1,11 @@
-from studio.core.finding import Check, Fix, Probe, Verdict, fail, judge_link, ok, warn
-from studio.devices.obs.driver import Obs
+from collections.abc import Sequence
+
+from studio.core.finding import Check, Fix, Probe, Verdict, fail, judge_link, ok, skipped, warn
+from studio.core.key import step
 from studio.devices.obs.model import ObsState
-from studio.devices.obs.output_actions import CANNOT_PAUSE, LET_IT_PAUSE, folder_problem
+from studio.devices.obs.noise_chain import STAGES
+from studio.devices.obs.probes import probes
+from studio.devices.obs.unsaved import Change, Unsaved
 
 
 def judge_scene(state: ObsState) -> Verdict:
@@ -30,27 +34,40 @@ def judge_mic(state: ObsState) -> Verdict:
     return ok(f"OBS takes its sound from “{name}”.")
 
 
-def judge_pause(state: ObsState) -> Verdict:
-    return ok("Recordings can be paused.") if state.can_pause else warn(CANNOT_PAUSE, LET_IT_PAUSE)
+def judge_processing(state: ObsState, lost: Sequence[Change]) -> Verdict:
+    for change in lost:
+        message, remedy = "OBS lost {} of “{}” when it crashed.", "The service puts it back by itself when it runs."
+        if isinstance(change.wanted, int):
+            delay = step("obs.set_audio_delay", source=change.source, delay_ms=change.wanted)
+            fix = Fix(label=f"Set it to {change.wanted} ms", action=delay.action, params=delay.params)
+            return warn(message.format("the delay", change.source), remedy, fix)
+        tuning = {"source": change.source, **change.wanted.model_dump()}
+        fix = Fix(label="Put it back", action="obs.tune_noise_filter", params=tuning)
+        return warn(message.format("the noise filter", change.source), remedy, fix)
+    source = next((one for one in state.sources if one.name == state.mic_source), None)
+    if source is None or source.sound is None:
+        return skipped("Depends on obs.mic.")
+    ours = [stage.name for stage in STAGES]
+    present = [one.name for one in source.filters if one.name in ours]
+    if present != sorted(present, key=ours.index) and source.sound.noise.preset != "off":
+        fix = Fix(label="Put them in order", action="obs.tune_noise_filter", automatic=False)
+        return warn("The noise filters are out of order.", "Suppression and gate belong first.", fix)
+    return ok(
+        f"The sound is delayed by {source.sound.delay_ms} ms, and its noise filter is {source.sound.noise.preset}."
+    )
 
 
-def checks(obs: Obs) -> list[Check | Probe]:
+def checks(unsaved: Unsaved) -> list[Check | Probe]:
+    obs = unsaved.obs
+
     def connection() -> Verdict:
         state = obs.state.value
         return judge_link(state.link, obs.title, f"Connected to OBS {state.version}.")
-
-    async def folder() -> Verdict:
-        if problem := await folder_problem(obs):
-            return fail(problem.message, problem.remedy)
-        return ok(f"Recordings go to {(await obs.refresh('setup')).record_folder}.")
-
-    async def pause() -> Verdict:
-        return judge_pause(await obs.refresh("setup"))
 
     return [
         Check("obs.connection", connection),
         Check("obs.scene", lambda: judge_scene(obs.ready()), needs="obs.connection"),
         Check("obs.mic", lambda: judge_mic(obs.ready()), needs="obs.connection"),
-        Probe("obs.record_folder", folder, needs="obs.connection"),
-        Probe("obs.pause", pause, needs="obs.connection"),
+        Check("obs.processing", lambda: judge_processing(obs.ready(), unsaved.lost()), needs="obs.connection"),
+        *probes(obs),
     ]

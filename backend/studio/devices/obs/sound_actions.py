@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from studio.core.action import ActionSet, Params, choices
+from studio.core.errors import Conflict, NotFound
 from studio.core.key import Look
 from studio.core.levels import SILENCE_DBFS
 from studio.devices.obs.driver import Obs
@@ -91,6 +92,22 @@ async def set_input_volume(obs: Obs, params: VolumeParams) -> None:
         lambda state: abs(state.audible(name)[1].volume_db - params.volume_db) < 0.2,
         f"OBS did not change the volume of “{name}”.",
     )
+
+
+class MicDeviceParams(SoundParams):
+    mic: Annotated[str, choices("audio.inputs")]
+
+
+@mixer_actions.define("obs.set_mic_device", "Mic that OBS records", icon="mic")
+async def set_mic_device(obs: Obs, params: MicDeviceParams) -> None:
+    """Points a source at one of the sound server's inputs, or at `default`."""
+    name, _ = obs.ready().audible(params.source)
+    offered = await obs.request("GetInputPropertiesListPropertyItems", inputName=name, propertyName="device_id")
+    if params.mic not in (item["itemValue"] for item in offered["propertyItems"]):
+        raise NotFound(f"OBS does not offer “{params.mic}” for “{name}”.")
+    await obs.request("SetInputSettings", inputName=name, inputSettings={"device_id": params.mic})
+    if (await obs.request("GetInputSettings", inputName=name))["inputSettings"].get("device_id") != params.mic:
+        raise Conflict(f"OBS did not change the device of “{name}”.")
 
 
 def _sound(unsaved: Unsaved, params: SoundParams) -> tuple[str, Sound]:

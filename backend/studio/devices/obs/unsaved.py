@@ -92,6 +92,11 @@ class Unsaved:
                 await asyncio.sleep(1)
             await self.obs.state.changed_from(state)
 
+    def lost(self) -> list[Change]:
+        """What OBS has gone back on, and has not been given again."""
+        state = self.obs.ready()
+        return [change for change in self._differing(state) if change.found_in(state) in change.replaced]
+
     def _differing(self, state: ObsState) -> list[Change]:
         here = [change for change in self._saved.value.changes if change.collection == state.collection]
         return [change for change in here if change.found_in(state) != change.wanted]

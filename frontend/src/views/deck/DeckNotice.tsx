@@ -1,5 +1,6 @@
 import { act, http } from "../../api/client";
 import { useLive, useSlice, useViewer } from "../../api/live";
+import { isMini } from "../../shell/popOut";
 import { Button } from "../../ui/Button";
 import { toast } from "../../ui/toast";
 
@@ -12,6 +13,7 @@ export function DeckNotice() {
   const emptyObs = useLive(
     ({ obs }) => obs.link.status === "ready" && obs.scenes.every((scene) => scene.items.length === 0),
   );
+  const firstVisit = useLive(({ readiness }) => readiness.remembered_at === null && readiness.checked_at === null);
   const away = [audio, obs].find(({ reason, status }) => reason && status !== "disabled");
 
   if (away) {
@@ -32,6 +34,15 @@ export function DeckNotice() {
           Add {offers.map(({ title }) => `“${title}”`).join(", ")} to the deck
         </Button>
         <Button kind="quiet" icon="x" label="Do not add" onClick={answer(false)} />
+      </div>
+    );
+  }
+  if (desk && firstVisit && !emptyObs && !isMini) {
+    return (
+      <div className="deck-notice tone-accent">
+        <Button kind="quiet" icon="sparkles" onClick={() => location.assign("#/ready")}>
+          Set up your desk <span className="soft">It takes a minute</span>
+        </Button>
       </div>
     );
   }

@@ -1,4 +1,90 @@
+import { useEffect, useEffectEvent } from "react";
+import { act, body, http } from "../../api/client";
+import { useSlice, useViewer } from "../../api/live";
+import type { Schemas } from "../../api/types";
+import { summarise } from "../../shell/readiness";
+import { Button } from "../../ui/Button";
+import { Segmented } from "../../ui/fields";
+import { Icon } from "../../ui/Icon";
 import { Page } from "../../ui/Page";
+import { toast, toastProblem } from "../../ui/toast";
+import { Findings } from "./Findings";
+import { Guide, Remembered } from "./Guide";
+import { Mirror } from "./Mirror";
+import "./ready.css";
+
+const PURPOSES = [
+  { value: "call", label: "A call" },
+  { value: "recording", label: "A recording" },
+] as const;
+
 export default function ReadyView() {
-  return <Page title="Ready" />;
+  const readiness = useSlice("readiness");
+  const { desk } = useViewer();
+  const { findings, unchecked, purpose, running, checked_at, remembered_at } = readiness;
+  const { text, icon, tone } = summarise(readiness);
+  const problems = findings.filter(
+    ({ id, status }) => status !== "ok" && status !== "skipped" && !unchecked.includes(id),
+  );
+
+  async function check(options: Schemas["CheckOptions"] = {}): Promise<void> {
+    const { changed } = await body(http.POST("/api/check", { body: { purpose, ...options } }));
+    const action = options.fix ? { label: "Undo", run: () => check({ undo: true }) } : undefined;
+    if (changed.length > 0) toast({ message: changed.join(" "), action });
+  }
+  const checkOnArrival = useEffectEvent(() => check().catch(toastProblem));
+  useEffect(() => void checkOnArrival(), []);
+
+  const when = checked_at && new Date(checked_at * 1000).toLocaleTimeString(undefined, { timeStyle: "short" });
+  const toLookAt = problems.length === 0 ? "Nothing to mend" : `${problems.length} to look at`;
+  return (
+    <Page
+      title="Ready"
+      tools={
+        <Segmented
+          label="Check for"
+          value={purpose}
+          options={PURPOSES}
+          onChange={(wanted) => check({ purpose: wanted })}
+        />
+      }
+    >
+      <section className={`verdict tone-${tone}`} aria-label="Verdict">
+        {running ? <span className="spinner" /> : <Icon name={icon} size={32} />}
+        <div className="grow" role="status">
+          <h2>{running ? "Checking…" : `${text} for a ${purpose}`}</h2>
+          <p className="soft small">
+            {when ? `${toLookAt} · checked at ${when}` : "Looking and listening for a moment"}
+          </p>
+        </div>
+        <div className="row wrap">
+          {desk && problems.some(({ fix }) => fix?.automatic) && (
+            <Button kind="primary" icon="wrench" onClick={() => check({ fix: true })}>
+              Fix what is safe
+            </Button>
+          )}
+          {purpose === "call" && (
+            <Button icon="zap" onClick={() => act("check.prepare")}>
+              Ready for call
+            </Button>
+          )}
+          <Button icon="refresh-cw" label="Check again" disabled={running !== null} onClick={() => check()} />
+        </div>
+      </section>
+      <div className="columns">
+        <div className="stack">
+          <Findings problems={problems} passed={findings.filter(({ status }) => status === "ok")} onFixed={check} />
+        </div>
+        <div className="stack">
+          {desk && remembered_at === null && <Guide findings={findings} onSpeak={() => check({ speak: true })} />}
+          <Mirror
+            listening={running === "speech"}
+            speech={findings.find(({ id }) => id === "mic.speech")}
+            onSpeak={() => check({ speak: true })}
+          />
+          {desk && remembered_at !== null && <Remembered at={remembered_at} />}
+        </div>
+      </div>
+    </Page>
+  );
 }

@@ -1,0 +1,12 @@
+"""The computer itself. It is looked at only during a check, so it has no driver."""
+
+from studio.core.desk import Desk
+from studio.devices.host.checks import checks
+from studio.devices.host.power import Power, actions
+
+
+def attach(desk: Desk) -> Power:
+    power = Power()
+    desk.catalogue.add(power, actions)
+    desk.checks += checks(power)
+    return power

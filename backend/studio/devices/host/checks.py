@@ -1,0 +1,86 @@
+import asyncio
+
+from studio.core.finding import Fix, Probe, Verdict, ok, skipped, warn
+from studio.devices.host.power import Power
+from studio.devices.host.readings import Battery, Load, read_battery, read_load
+
+BUSY = 0.85
+CPU_STALLED = 0.5
+MEMORY_STALLED = 0.05
+IO_STALLED = 0.2
+LEAST_FREE_MB = 400
+SWAPPING_MB_PER_S = 2
+LOW_BATTERY_PERCENT = 30
+
+
+def judge_cpu(load: Load) -> Verdict:
+    if load.cpu_busy < BUSY and (load.cpu_stalled or 0) < CPU_STALLED:
+        return ok(f"The processor is {load.cpu_busy:.0%} busy.")
+    top = max(load.programs, key=lambda program: program.cores, default=None)
+    if top is None or top.cores < 0.2:
+        return warn("The processor is overloaded, so the call may stutter.", "Close what you do not need.")
+    together = f" in {top.processes} processes" if top.processes > 1 else ""
+    message = f"The processor is overloaded. {top.name} uses most: {top.cores:.1f} cores{together}."
+    return warn(message, f"Close {top.name}, or what it is busy with.")
+
+
+def judge_memory(load: Load) -> Verdict:
+    if load.swapped_mb_per_s >= SWAPPING_MB_PER_S:
+        trouble = f"The computer is swapping, at {load.swapped_mb_per_s:.0f} MB a second."
+    elif load.memory_free_mb < LEAST_FREE_MB or (load.memory_stalled or 0) >= MEMORY_STALLED:
+        trouble = f"Memory is short: {load.memory_free_mb:.0f} MB is free."
+    else:
+        return ok(f"{load.memory_free_mb / 1024:.1f} GB of memory is free.")
+    top = max(load.programs, key=lambda program: program.memory_mb, default=None)
+    return warn(trouble, f"Close something large: {top.name} holds most." if top else "Close something large.")
+
+
+def judge_io(load: Load) -> Verdict:
+    if load.io_stalled is None:
+        return skipped("This kernel does not say how long it waits for the disk.")
+    if load.io_stalled < IO_STALLED:
+        return ok("The disk keeps up.")
+    if judge_memory(load).status != "ok":
+        return skipped("Depends on machine.memory.")
+    return warn(f"Programs wait for the disk {load.io_stalled:.0%} of the time.", "Pause any backup, update or copy.")
+
+
+def judge_power(profile: str | None, battery: Battery | None) -> Verdict:
+    if battery and battery.discharging and battery.percent < LOW_BATTERY_PERCENT:
+        return warn(f"The battery is at {battery.percent}%.", "Plug the computer in.")
+    if profile == "power-saver":
+        fix = Fix(label="Switch to balanced", action="machine.set_power_profile", params={"profile": "balanced"})
+        return warn("Power saver is on, which slows video down.", "Choose the balanced power mode.", fix)
+    if battery and battery.discharging:
+        return ok(f"On battery, at {battery.percent}%.")
+    return ok("On mains power.") if battery or profile else skipped("There is no battery or power mode.")
+
+
+def checks(power: Power) -> list[Probe]:
+    reading: asyncio.Future[Load] | None = None
+
+    def load() -> asyncio.Future[Load]:
+        """One reading serves the probes that ask at the same time."""
+        nonlocal reading
+        if reading is None or reading.done():
+            reading = asyncio.ensure_future(asyncio.to_thread(read_load))
+        return asyncio.shield(reading)
+
+    async def cpu() -> Verdict:
+        return judge_cpu(await load())
+
+    async def memory() -> Verdict:
+        return judge_memory(await load())
+
+    async def io() -> Verdict:
+        return judge_io(await load())
+
+    async def energy() -> Verdict:
+        return judge_power(await power.read(), await asyncio.to_thread(read_battery))
+
+    return [
+        Probe("machine.cpu", cpu),
+        Probe("machine.memory", memory),
+        Probe("machine.io", io),
+        Probe("machine.power", energy),
+    ]

@@ -1,0 +1,1 @@
+"""What `studio install` puts on the system, and takes away again."""

@@ -1,0 +1,70 @@
+import os
+import shutil
+import subprocess
+import time
+
+import pytest
+
+from rig.machine import CALM, write_machine
+from rig.process import Child, wait_for
+from studio.devices.host import readings
+from studio.devices.host.checks import judge_cpu, judge_memory
+
+
+@pytest.mark.rig
+def test_a_browsers_processes_are_added_up_on_the_real_machine(tmp_path, monkeypatch):
+    monkeypatch.delenv("STUDIO_MACHINE_ROOT", raising=False)
+    for name in ("brave", "Web (Content)"):
+        shutil.copy("/bin/bash", tmp_path / name)
+    tab = f"'{tmp_path}/Web (Content)' -c 'while :; do :; done' &"
+    browser = Child([tmp_path / "brave", "-c", f"{tab * os.cpu_count() * 2} wait"], os.environ, None)
+    try:
+
+        def named():
+            load = readings.read_load()
+            brave = [one for one in load.programs if one.name == "Brave"]
+            # Other tests may be using more, so they are left out.
+            return (
+                "Brave uses most" in (found := judge_cpu(readings.Load(**vars(load) | {"programs": brave}))).message
+                and found
+            )
+
+        verdict = wait_for(named, "the browser to be named", 60)
+    finally:
+        browser.kill()
+    assert f"in {os.cpu_count() * 2 + 1} processes" in verdict.message
+
+
+def test_swapping_is_told_from_the_counters(tmp_path, monkeypatch):
+    monkeypatch.setenv("STUDIO_MACHINE_ROOT", str(tmp_path))
+    write_machine(tmp_path)
+    shutil.rmtree(tmp_path / "proc/pressure")
+    monkeypatch.setattr(time, "sleep", lambda _: None)
+    assert judge_memory(readings.read_load()).status == "ok"
+    monkeypatch.setattr(time, "sleep", lambda _: write_machine(tmp_path, CALM | {"proc/vmstat": "pswpout 900000\n"}))
+    assert "swapping" in judge_memory(readings.read_load()).message
+
+
+def test_power_saver_is_found_fixed_and_put_back(home, service):
+    address = home.env["DBUS_SYSTEM_BUS_ADDRESS"]
+    bus = Child(["dbus-daemon", "--session", "--nofork", f"--address={address}"], home.env, home.logs / "bus.log")
+    bus.wait_until((home.run / "system-bus").exists, "the bus")
+    mock = ["/usr/bin/python3", "-m", "dbusmock", "--system", "--template", "power_profiles_daemon"]
+    daemon = Child([*mock, "-p", '{"ActiveProfile": "power-saver"}'], home.env, home.logs / "power.log")
+
+    def profile():
+        asked = ["--dest=net.hadess.PowerProfiles", "/net/hadess/PowerProfiles", "org.freedesktop.DBus.Properties.Get"]
+        what = ["string:net.hadess.PowerProfiles", "string:ActiveProfile"]
+        send = ["dbus-send", "--system", "--print-reply=literal", *asked, *what]
+        return subprocess.run(send, env=home.env, capture_output=True, text=True).stdout.split()[-1:]
+
+    try:
+        daemon.wait_until(profile, "the power daemon")
+        assert "Power saver is on" in service.cli("check", "machine.power").stdout
+        assert service.cli("check", "machine.power", "--fix", "--strict").returncode == 0
+        assert profile() == ["balanced"]
+        service.cli("check", "machine.power", "--undo")
+        assert profile() == ["power-saver"]
+    finally:
+        daemon.kill()
+        bus.kill()

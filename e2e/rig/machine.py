@@ -1,0 +1,18 @@
+"""A made-up /proc and /sys for studio to read, since a machine that runs tests is never at rest."""
+
+from pathlib import Path
+
+BATTERY = "POWER_SUPPLY_TYPE=Battery\nPOWER_SUPPLY_STATUS=Full\nPOWER_SUPPLY_CAPACITY=100\n"
+CALM = {
+    "proc/stat": "cpu  100 0 100 9000 0 0 0 0 0 0\n",
+    "proc/vmstat": "pswpin 0\npswpout 0\n",
+    "proc/meminfo": "MemTotal: 16000000 kB\nMemAvailable: 9000000 kB\n",
+    **{f"proc/pressure/{name}": "some avg10=0.00\nfull avg10=0.00\n" for name in ("cpu", "memory", "io")},
+    "sys/class/power_supply/BAT0/uevent": BATTERY,
+}
+
+
+def write_machine(root: Path, files: dict[str, str] = CALM) -> None:
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text(text)

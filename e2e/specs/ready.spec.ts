@@ -1,0 +1,30 @@
+import { expect, expectAccessible, test } from "./rig";
+
+test.use({ desk: "live" });
+
+test("a first visit guides, and later the view names faults and fixes them", async ({ page, rig }) => {
+  const verdict = page.getByRole("region", { name: "Verdict" });
+  const mic = { inputName: "Mic/Aux" };
+  await page.goto("/");
+  await page.getByRole("button", { name: /Set up your desk/ }).click();
+  await expect(verdict).toContainText("Ready for a call");
+  await expect(page.getByAltText("The scene on air")).toBeVisible();
+  await page.getByRole("button", { name: "Listen" }).click();
+  await expect(page.getByRole("region", { name: "You", exact: true })).toContainText("Speech peaks at");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Remember this set-up" }).click();
+  await expect(page.getByText("Checks compare the desk")).toBeVisible();
+
+  await rig.obs("SetInputAudioSyncOffset", { ...mic, inputAudioSyncOffset: 120 });
+  await rig.do("mic.set_mute");
+  await expect(verdict).toContainText("Not ready for a call");
+  await expect(page.getByText("The audio delay was 0 ms, and is now 120 ms.")).toBeVisible();
+  await page.getByRole("button", { name: "Fix what is safe" }).click();
+  await expect(page.getByText("Fixed setup.changed")).toBeVisible();
+  expect((await rig.obs("GetInputAudioSyncOffset", mic)).inputAudioSyncOffset).toBe(0);
+  expect(await rig.call("sound.muted")).toBe(true);
+
+  await page.getByRole("button", { name: "Unmute" }).click();
+  await expect(verdict).toContainText("Ready for a call");
+  expect(await rig.call("sound.muted")).toBe(false);
+});

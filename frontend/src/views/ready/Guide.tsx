@@ -1,0 +1,114 @@
+import { type ReactNode, useState } from "react";
+import { act } from "../../api/client";
+import { useSlice } from "../../api/live";
+import type { Finding } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { Select } from "../../ui/fields";
+import { Icon } from "../../ui/Icon";
+import { Invitation } from "../../ui/Invitation";
+import { Card } from "../../ui/Page";
+
+const listed = (devices: { id: string; label: string }[]) => devices.map(({ id, label }) => ({ value: id, label }));
+
+/** Shown until a set-up has been remembered. */
+export function Guide({ findings, onSpeak }: { findings: Finding[]; onSpeak: () => unknown }) {
+  const { inputs, mic, outputs, default_output } = useSlice("audio");
+  const { default: framing, route } = useSlice("framing");
+  const { phones } = useSlice("phones");
+  const [inviting, setInviting] = useState(false);
+  const passed = (id: string) => findings.some((finding) => finding.id === id && finding.status === "ok");
+  return (
+    <Card title="Set up your desk" about="Once. After that, studio tells you when something has changed.">
+      <ol className="list guide">
+        <Step done={passed("mic.present") && passed("output.present")} title="Choose what you speak into and listen on">
+          {mic && (
+            <div className="field-grid">
+              <Select
+                label="Mic"
+                value={mic.id}
+                options={listed(inputs)}
+                onChange={(id) => act("mic.choose", { mic: id })}
+              />
+              <Select
+                label="Output"
+                value={default_output ?? ""}
+                options={listed(outputs)}
+                onChange={(output) => act("output.choose", { output })}
+              />
+            </div>
+          )}
+        </Step>
+        <Step
+          done={passed("mic.speech")}
+          title="Say a sentence"
+          tool={
+            <Button disabled={!mic} onClick={onSpeak}>
+              Listen
+            </Button>
+          }
+        />
+        {route && (
+          <Step
+            done={framing !== null}
+            title="Frame your picture"
+            tool={
+              <a className="button" href="#/camera">
+                Camera
+              </a>
+            }
+          />
+        )}
+        <Step
+          done={phones.length > 0}
+          title="Use a phone as a remote, if you like"
+          tool={<Button onClick={() => setInviting(true)}>Pair</Button>}
+        />
+      </ol>
+      <Button kind="primary" icon="bookmark" onClick={() => act("check.remember")}>
+        Remember this set-up
+      </Button>
+      {inviting && <Invitation page="deck" onClose={() => setInviting(false)} />}
+    </Card>
+  );
+}
+
+function Step({
+  done,
+  title,
+  tool,
+  children,
+}: {
+  done: boolean;
+  title: string;
+  tool?: ReactNode;
+  children?: ReactNode;
+}) {
+  return (
+    <li className="stack">
+      <div className="row">
+        <span className={`guide-mark ${done ? "done" : ""}`} role="img" aria-label={done ? "Done" : "To do"}>
+          {done && <Icon name="check" size={14} />}
+        </span>
+        <span className="grow">{title}</span>
+        {tool}
+      </div>
+      {children}
+    </li>
+  );
+}
+
+export function Remembered({ at }: { at: number }) {
+  const day = new Date(at * 1000).toLocaleDateString(undefined, { dateStyle: "long" });
+  return (
+    <Card title="Your set-up" about={`Checks compare the desk with how it was on ${day}.`}>
+      <div className="row wrap">
+        <Button icon="bookmark" onClick={() => act("check.remember")}>
+          Remember it as it is now
+        </Button>
+        <Button kind="quiet" onClick={() => act("check.forget")}>
+          Forget
+        </Button>
+      </div>
+    </Card>
+  );
+}
