@@ -1,6 +1,8 @@
 """The one place where it is all put together."""
 
 import os
+import shlex
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,6 +29,14 @@ class ServiceState(Model):
     version: str
     practice: bool
     """This is the practice studio, and not the user's desk."""
+    command: str
+    """How to run `studio` from a desktop shortcut, which has neither this shell's PATH nor its variables."""
+
+
+def _command() -> str:
+    port = ["env", f"STUDIO_PORT={os.environ['STUDIO_PORT']}"] if os.environ.get("STUDIO_PORT") else []
+    script = Path(sys.executable).with_name("studio")
+    return shlex.join([*port, str(script) if script.exists() else "studio"])
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,8 @@ class Studio:
 def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> Studio:
     """Reads the saved documents, and touches nothing else until `desk.running()`."""
     desk = Desk(config, folder)
-    desk.store.add("service", ServiceState(version=__version__, practice="STUDIO_PRACTICE" in os.environ))
+    practice = "STUDIO_PRACTICE" in os.environ
+    desk.store.add("service", ServiceState(version=__version__, practice=practice, command=_command()))
     pairing = phones.attach(desk)
     parts = Parts(
         desk=desk,

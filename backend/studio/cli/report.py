@@ -20,7 +20,7 @@ from studio.core.config_file import ConfigError
 from studio.preflight.report import CheckOptions
 
 # Named one by one: scripts, recordings, the deck and paired phones are nobody else's business.
-SLICES = ("service", "obs", "audio", "cameras", "bluetooth", "alerts")
+SLICES = ("obs", "audio", "cameras", "bluetooth", "alerts")
 LIBRARIES = ("fastapi", "uvicorn", "pydantic", "websockets", "pulsectl", "dbus-fast")
 
 

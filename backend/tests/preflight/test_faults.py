@@ -265,12 +265,9 @@ def gain_moved_by_a_browser(rig):
 
 
 @fault("mic.default", "warn", fixed=True)
-def another_input_is_the_default(rig):
-    rig.sound.add_mic("webcam", "Webcam")
-    rig.studio.until(lambda state: len(state["audio"]["inputs"]) == 2)
-    rig.sound.set_default("source", "webcam")
-    yield "Webcam"
-    rig.sound.remove_mic("webcam")
+def the_speakers_monitor_is_the_default_input(rig):
+    rig.sound.set_default("source", "speakers.monitor")
+    yield "speakers.monitor"
 
 
 @fault("output.present", "warn", fixed=True)

@@ -65,7 +65,7 @@ export default function ReadyView() {
           )}
           {purpose === "call" && (
             <Button icon="zap" onClick={() => act("check.prepare")}>
-              Ready for call
+              Prepare the desk
             </Button>
           )}
           <Button icon="refresh-cw" label="Check again" disabled={running !== null} onClick={() => check()} />

@@ -11,7 +11,7 @@ const SHORTCUTS = [
 ];
 
 export default function SettingsView() {
-  const { version } = useSlice("service");
+  const { version, command } = useSlice("service");
   return (
     <Page
       title="Settings"
@@ -41,7 +41,7 @@ export default function SettingsView() {
             title="Hotkeys in any window"
             about="These work on Wayland too. Each key shows its own command under Edit."
           >
-            <CommandLine command="studio press mute" />
+            <CommandLine command={`${command} press mute`} />
             <p className="soft small">
               Bind it in GNOME under Settings › Keyboard › Custom Shortcuts, or in KDE under System Settings › Shortcuts
               › Add Command.

@@ -1,5 +1,6 @@
 import { type FormEvent, type ReactNode, useState } from "react";
 import { body, http, Problem } from "../../../api/client";
+import { useSlice } from "../../../api/live";
 import type { Behaviour, Key, Layout } from "../../../api/types";
 import { useFetched } from "../../../api/useFetched";
 import { Button } from "../../../ui/Button";
@@ -47,6 +48,7 @@ function edited(key?: Key) {
 
 export function KeyForm({ layout, page, slot, saved, onSave, children }: Props) {
   const actions = useFetched(() => body(http.GET("/api/actions"))) ?? [];
+  const { command } = useSlice("service");
   const [opened] = useState(() => JSON.stringify(edited(saved)));
   const [form, setForm] = useState(() => edited(saved));
   const { draft, pinned, shortcut } = form;
@@ -146,7 +148,7 @@ export function KeyForm({ layout, page, slot, saved, onSave, children }: Props) 
       {saved && (saved.kind === "press" || saved.kind === "toggle") && (
         <div>
           <p className="soft small">For a hotkey in any window, bind this in GNOME's or KDE's keyboard settings:</p>
-          <CommandLine command={`studio press ${saved.id}`} />
+          <CommandLine command={`${command} press ${saved.id}`} />
         </div>
       )}
       <footer className="row wrap">
