@@ -176,7 +176,7 @@ def _notes(media: Media, found: Survey, whole: bool) -> list[str]:
     if found.track is None:
         notes.append("It has no sound, so there was nothing to level.")
     elif found.loudness and found.loudness.silent:
-        notes.append("Its sound is silent, so the level was left as it is.")
+        notes.append("Its sound is silent, or nearly, so the level was left as it is.")
     elif len(media.tracks) > 1:
         number = media.tracks.index(found.track) + 1
         notes.append(

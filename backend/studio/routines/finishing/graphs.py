@@ -1,5 +1,6 @@
 """ffmpeg's filter graphs for levelling and cutting. None of them moves the sound against the picture."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from studio.routines.finishing.edit import Edit
@@ -53,6 +54,14 @@ def levelled(level: Level, *, rough: bool = False) -> str:
     )
 
 
+def _is_among(kept: Sequence[range]) -> str:
+    """A binary search, because ffmpeg refuses a sum of more than a hundred terms."""
+    if len(kept) == 1:
+        return f"between(n,{kept[0].start},{kept[0].stop - 1})"
+    half = len(kept) // 2
+    return f"if(lt(n,{kept[half].start}),{_is_among(kept[:half])},{_is_among(kept[half:])})"
+
+
 def cut_picture(picture: Picture, edit: Edit) -> str:
-    wanted = "+".join(f"between(n,{frames.start},{frames.stop - 1})" for frames in edit.kept)
+    wanted = _is_among(edit.kept)
     return f"[0:{picture.index}]setpts=PTS-STARTPTS,fps={edit.fps},select='{wanted}',setpts=N"

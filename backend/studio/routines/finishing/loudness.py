@@ -14,7 +14,7 @@ LOWEST_TARGET_LUFS, HIGHEST_TARGET_LUFS = -36.0, -10.0
 TOLERANCE_LU = 0.4
 """0.5 is promised, and meters round."""
 MAX_PEAK_DBTP = -1.1
-CEILING_DB = -2.0
+CEILING_DB = -2.5
 """AAC adds to the peaks."""
 LOWEST_CEILING_DB = -12.0
 SILENT_LUFS = -65.0

@@ -15,7 +15,8 @@ from studio.routines.media.probe import Media, Track
 FITS_MP4 = ("h264", "hevc", "av1", "vp9", "mpeg4", "mpeg2video")
 H264 = ("-c:v", "libx264", "-preset", "veryfast", "-crf", "18", "-pix_fmt", "yuv420p")
 EVEN_SIZE = "crop=trunc(iw/2)*2:trunc(ih/2)*2"
-BITS_PER_CHANNEL = 96_000
+BITS_PER_CHANNEL = 128_000
+"""High enough for the fast coder, and to keep small what AAC adds to the peaks."""
 ENCODINGS = 4
 Stage = Callable[[str, float, float], Callable[[float], None]]
 """Takes a pass's name and the shares of the work at which it starts and ends. Returns a listener for its time."""

@@ -11,6 +11,8 @@ from studio.routines.sync.flashes import LEAST_FLASHES, Flashing
 from studio.routines.sync.model import REACH_S, NoPattern, SyncMeasurement
 
 JITTER_S = 0.015
+FARTHEST_S = 3
+"""Beyond the reach too, so that an offset out there is not taken for a nearer one with the next beep."""
 EDGE_S = 0.05
 LEAST_AGREEMENT = 0.6
 MOST_LUCK = 0.05
@@ -34,7 +36,7 @@ class Fit:
 def _fits(flashes: Floats, beeps: Floats, slack_s: float, length_s: float) -> list[Fit]:
     """One for each offset at which several flashes have a beep, best first."""
     gaps = np.subtract.outer(flashes, beeps).ravel()
-    gaps = np.sort(gaps[np.abs(gaps) <= REACH_S + 2 * slack_s])
+    gaps = np.sort(gaps[np.abs(gaps) <= FARTHEST_S])
     fits = []
     while len(gaps) >= LEAST_FLASHES:
         ends = np.searchsorted(gaps, gaps + 2 * slack_s, "right")
@@ -49,6 +51,13 @@ def _fits(flashes: Floats, beeps: Floats, slack_s: float, length_s: float) -> li
         fits.append(Fit(delay_s, float(agreeing.std()), len(agreeing), misses))
         gaps = gaps[np.abs(gaps - delay_s) > 2 * slack_s]
     return sorted(fits, key=lambda fit: (-fit.agreement, abs(fit.delay_s)))
+
+
+def _within_reach(fits: list[Fit], slack_s: float) -> list[Fit]:
+    """None at all if an offset beyond it explains more."""
+    near = [fit for fit in fits if abs(fit.delay_s) <= REACH_S + 2 * slack_s]
+    beaten = near and any(fit.pairs > near[0].pairs and fit.misses < near[0].misses for fit in fits)
+    return [] if beaten else near
 
 
 def _lonely(expected: Floats, found: Floats, slack_s: float, length_s: float) -> int:
@@ -69,7 +78,7 @@ def match(regions: Sequence[Flashing], pitches: Sequence[Floats], frame_s: float
     sound = []
     for region_rank, region in enumerate(regions, 1):
         for pitch_rank, beeps in enumerate(pitches, 1):
-            fits = _fits(region.onsets_s, beeps, slack_s, length_s)
+            fits = _within_reach(_fits(region.onsets_s, beeps, slack_s, length_s), slack_s)
             if fits and fits[0].agreement >= LEAST_AGREEMENT:
                 luck = _luck(fits[0], len(region.onsets_s), len(beeps), slack_s, length_s)
                 # The further down the lists, the more chances luck has had.
@@ -92,7 +101,7 @@ def match(regions: Sequence[Flashing], pitches: Sequence[Floats], frame_s: float
     confidence = best.agreement * (1 - 0.6**best.pairs) * (1 - blur / 2)
     return SyncMeasurement(
         delay_ms=round(best.delay_s * 1000),
-        confidence=round(min(confidence, AMBIGUOUS_CONFIDENCE) if rivals else confidence, 2),
+        confidence=round(min(confidence, AMBIGUOUS_CONFIDENCE if rivals else 0.99), 2),
         pairs=best.pairs,
         flashes=len(region.onsets_s),
         scatter_ms=round(best.scatter_s * 1000),

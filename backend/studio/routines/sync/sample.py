@@ -58,9 +58,9 @@ class Sampler:
             self.require_idle()
             with self._unlisted():
                 started = await start_record(self._obs, Params())
-        if not isinstance(started, Recorded) or started.path is None:
-            raise Conflict("Another recording has just started, and studio will not disturb that.")
-        sample.path = Path(started.path)
+            if not isinstance(started, Recorded) or started.path is None:
+                raise Conflict("Another recording has just started, and studio will not disturb that.")
+            sample.path = Path(started.path)
 
 
 class _Sample:
@@ -72,8 +72,11 @@ class _Sample:
         self._connection = obs.client
 
     def hear(self, name: str, data: Reply) -> None:
-        if name == "RecordStateChanged" and data["outputState"].endswith("STOPPED"):
-            self.ended.set()
+        if name == "RecordStateChanged":
+            if data["outputState"].endswith("STOPPED"):
+                self.ended.set()
+            elif data["outputState"].endswith("STARTED") and self.path is None:
+                self.ended.clear()
 
     async def stop(self) -> None:
         async with self._catalogue.turn("obs.outputs"):
@@ -87,8 +90,10 @@ class _Sample:
         if self.path:
             with contextlib.suppress(StudioError):
                 await self.stop()
-            with contextlib.suppress(OSError):
-                await asyncio.to_thread(self.path.unlink)
+            # If it may still be running, OBS would go on recording into nothing.
+            if self.ended.is_set():
+                with contextlib.suppress(OSError):
+                    await asyncio.to_thread(self.path.unlink)
 
 
 async def _to_the_end(step: Coroutine[Any, Any, None]) -> None:

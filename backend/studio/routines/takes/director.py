@@ -95,13 +95,11 @@ class Director:
 
     async def pause(self) -> None:
         self.recorder.current()
-        await self.recorder.dwell()
         await self._do("obs.pause_record")
 
     async def resume(self) -> None:
         self.recorder.current()
         if self.recorder.paused:
-            await self.recorder.dwell()
             await self._do("obs.resume_record")
         else:
             self._read_on()

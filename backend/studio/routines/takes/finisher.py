@@ -52,7 +52,7 @@ class Finisher:
                 take = await self._newest(take)
                 outcome = await finish(dataclasses.replace(order, markers=take.markers), show, self._brake)
         except StudioError as error:
-            if take in await self._library.takes():
+            if self._library.has(take):
                 await self._note(take, problem=str(error))
             raise
         finally:

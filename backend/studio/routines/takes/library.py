@@ -76,6 +76,9 @@ class Library:
         )
         return next(iter(named + same), None)
 
+    def has(self, take: Take) -> bool:
+        return take.id in self._takes
+
     def put(self, take: Take) -> Take:
         """In memory at once, and on disk after the next `save`."""
         self._takes[take.id] = take

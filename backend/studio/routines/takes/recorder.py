@@ -23,7 +23,6 @@ from studio.routines.takes.model import Take, TakeClock
 log = logging.getLogger(__name__)
 OUTPUTS = ("simple_file_output", "adv_file_output", "adv_ffmpeg_output")
 UNSAVED = "take.unsaved"
-DWELL_S = 0.5
 
 
 class Recorder:
@@ -59,12 +58,6 @@ class Recorder:
         """By the monotonic clock, which a change of the date does not move."""
         running_s = 0 if self.paused else time.monotonic() - self._ran_from
         return round(self.current().clock.elapsed_s + running_s, 3)
-
-    async def dwell(self) -> None:
-        """A resume within a frame of the pause can leave OBS unable to pause again, and it ignores a pause that
-        comes as quickly after a resume. A remote's button may bounce that fast.
-        """
-        await asyncio.sleep(self._ran_from + DWELL_S - time.monotonic())
 
     def change(self, **changes: object) -> None:
         self._publish(self._library.put(self.current().but(**changes)))

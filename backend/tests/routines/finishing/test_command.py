@@ -57,3 +57,37 @@ def test_bad_options_and_files_give_one_line(service, folder):
         done = service.cli(*arguments, "--json")
         assert (bool(done.returncode), done.stdout, done.stderr.count("\n")) == (True, "", 1)
         assert cause in done.stderr
+
+
+@pytest.mark.parametrize("usable", [True, False])
+def test_under_systemd_ffmpeg_gets_a_scope_of_its_own_if_it_can(service, folder, tmp_path, usable):
+    stand_in, calls = tmp_path / "systemd-run", tmp_path / "calls"
+    runs_it = f'echo "$*" >> {calls}; while [ "$1" != -- ]; do shift; done; shift; exec "$@"'
+    stand_in.write_text(f"#!/bin/sh\n{runs_it if usable else 'exit 1'}\n")
+    stand_in.chmod(0o755)
+    calls.touch()
+    service.env |= {"INVOCATION_ID": "1", "PATH": f"{tmp_path}:{service.env['PATH']}"}
+    assert service.cli("finish", clips.write(folder / "talk.mkv", clips.numbered(10))).returncode == 0
+    assert clips.frame_numbers(folder / "talk.mp4") == list(range(10))
+    assert any("--user --scope" in call and " ffmpeg " in call for call in calls.read_text().splitlines()) == usable
+
+
+def test_the_list_shows_a_failure_and_forgets_a_deleted_file(service, folder):
+    source = clips.write(folder / "talk.mkv", clips.numbered(10))
+    service.start()
+
+    def listed():
+        return service.http.get("/api/recordings").json()
+
+    assert service.attempt("recording.finish", file="talk.mkv").status_code == 422
+    assert "Cannot write in" in service.cli("finish", source, "--into", folder / "absent").stderr
+    assert "Cannot write in" in listed()[0]["problem"]
+    assert service.cli("finish", source).returncode == 0
+    service.stop()
+    service.start()
+    (take,) = listed()
+    assert (take["problem"], take["finished"]["output"]) == (None, str(folder / "talk.mp4"))
+    (folder / "talk.mp4").unlink()
+    assert listed()[0]["finished"] is None
+    source.unlink()
+    assert listed() == []

@@ -139,6 +139,12 @@ def test_the_clean_cut_and_the_timeline_hold_exactly_the_good_frames(tmp_path, s
         assert abs(clips.lag_ms(clips.timed_sound(result)[round(95 / fps * media.RATE) :], last_part)) <= slack_ms
 
 
+def test_more_than_a_hundred_retakes_are_cut(tmp_path):
+    source = clips.write(tmp_path / "many.mkv", clips.numbered(240))
+    clean = finished(source, markers=[retake(frame / 30, (frame + 1) / 30) for frame in range(0, 240, 2)]).files[CLEAN]
+    assert clips.frame_numbers(clean) == list(range(1, 240, 2))
+
+
 def test_a_cut_through_a_hum_makes_no_click(tmp_path):
     # A whole number of frames, but half a cycle of the hum: the worst join there is.
     source = clips.write(tmp_path / "hum.mkv", clips.numbered(120), media.tone(4, -20, 105), options=["-b:a", "256k"])

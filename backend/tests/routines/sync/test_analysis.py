@@ -69,6 +69,8 @@ def test_even_flashes_are_told_apart_by_their_ends():
     times = [1.0, 2, 3, 4, 5, 6]
     found = measured(clips.flashes(times, SECONDS, 30), early(-0.8, times))
     assert (found.delay_ms, found.also_fits_ms) == (pytest.approx(-800, abs=3), ())
+    with pytest.raises(NoPattern, match="within a second"):
+        measured(clips.flashes(times, SECONDS, 30), early(-1.3, times))
 
 
 def test_endless_even_flashes_are_said_to_be_ambiguous():

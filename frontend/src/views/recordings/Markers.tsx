@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { clockText } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { inOrder, type Marker } from "./takes";
+
+const ICONS = { section: "bookmark", mark: "flag", retake: "rotate-ccw" } as const;
+
+export function markerTitle(marker: Marker): string {
+  if (marker.kind !== "retake") return marker.title;
+  return marker.title ? `Retake of ${marker.title}` : "Retake";
+}
+
+export function markerSummary(markers: readonly Marker[]): string {
+  return Object.keys(ICONS)
+    .map((kind) => ({ kind, count: markers.filter((marker) => marker.kind === kind).length }))
+    .filter(({ count }) => count)
+    .map(({ kind, count }) => `${count} ${kind}${count > 1 ? "s" : ""}`)
+    .join(", ");
+}
+
+/** The whole take from left to right. The list beside it says the same in words. */
+export function MarkerStrip({ markers, lengthS }: { markers: readonly Marker[]; lengthS: number }) {
+  const place = (seconds: number) => (100 * Math.min(seconds, lengthS)) / lengthS;
+  return (
+    <div className="marker-strip" aria-hidden>
+      {markers.map((marker, index) => (
+        <span
+          key={String(index)}
+          className={`marker-${marker.kind}`}
+          title={markerTitle(marker)}
+          style={{
+            left: `${place(marker.at_s)}%`,
+            width: marker.until_s === null ? undefined : `${place(marker.until_s) - place(marker.at_s)}%`,
+          }}
+        />
+      ))}
+    </div>
+  );
+}
+
+type ListProps = { markers: readonly Marker[]; lengthS?: number | null; tools?: (marker: Marker) => ReactNode };
+
+export function MarkerList({ markers, lengthS, tools }: ListProps) {
+  if (!markers.length) return null;
+  return (
+    <ol className="markers" aria-label="Markers">
+      {inOrder(markers).map((marker, index) => (
+        <li key={String(index)} className={`row marker-${marker.kind}`}>
+          <Icon name={ICONS[marker.kind]} size={15} />
+          <span className="grow small">{markerTitle(marker)}</span>
+          <span className="soft small figures">
+            {clockText(marker.at_s)}
+            {marker.until_s !== null && `–${clockText(Math.min(marker.until_s, lengthS ?? Infinity))}`}
+          </span>
+          {tools?.(marker)}
+        </li>
+      ))}
+    </ol>
+  );
+}

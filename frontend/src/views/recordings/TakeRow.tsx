@@ -1,0 +1,137 @@
+import { useState } from "react";
+import { act } from "../../api/client";
+import { useLive } from "../../api/live";
+import { Button } from "../../ui/Button";
+import { clockText } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
+import { JobProgress } from "../../ui/JobProgress";
+import { Badge, Notice } from "../../ui/Notice";
+import { MarkerList, MarkerStrip, markerSummary, markerTitle } from "./Markers";
+import { Player } from "./Player";
+import { fileName, lufsText, type Take } from "./takes";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function TakeRow({ take }: { take: Take }) {
+  const job = useLive((all) => all.jobs.jobs.find(({ id }) => id === all.recordings.finishing[take.id]));
+  const [playing, setPlaying] = useState(false);
+  const { finished, markers, length_s } = take;
+  const name = fileName(take.path);
+  const finish = () => act("recording.finish", { file: take.path });
+  return (
+    <article className="card take" aria-label={name}>
+      <Thumbnail take={take} />
+      <div className="stack take-facts">
+        <header className="row wrap">
+          <div className="grow">
+            <h2>{take.script ?? name}</h2>
+            <p className="soft small">
+              {WHEN.format(take.started_at * 1000)}
+              {take.script && ` · ${name}`}
+            </p>
+          </div>
+          {finished && (
+            <Button kind="primary" icon="play" onClick={() => setPlaying(true)}>
+              Play
+            </Button>
+          )}
+          {!job && (
+            <Button
+              kind={finished ? "quiet" : undefined}
+              icon={finished ? "refresh-cw" : "sparkles"}
+              label={finished ? "Finish again" : undefined}
+              onClick={finish}
+            >
+              {!finished && "Finish"}
+            </Button>
+          )}
+        </header>
+        <Facts take={take} />
+        {job && <JobProgress job={job} />}
+        {!job && take.problem && <Notice tone="attention" message={take.problem} />}
+        {finished?.notes.map((note) => (
+          <Notice key={note} message={note} />
+        ))}
+        {markers.length > 0 && length_s && <MarkerStrip markers={markers} lengthS={length_s} />}
+        {(markers.length > 0 || finished) && (
+          <details className="take-details">
+            <summary className="small">
+              {[markerSummary(markers), finished && "Files"].filter(Boolean).join(" · ")}
+            </summary>
+            <MarkerList
+              markers={markers}
+              lengthS={length_s}
+              tools={(marker) => (
+                <Button
+                  kind="quiet"
+                  icon="x"
+                  label={`Remove ${markerTitle(marker)}`}
+                  onClick={() =>
+                    act("recording.remove_marker", { take: take.id, kind: marker.kind, at_s: marker.at_s })
+                  }
+                />
+              )}
+            />
+            {finished && <Files take={take} />}
+          </details>
+        )}
+      </div>
+      {playing && finished && <Player take={take} finished={finished} onClose={() => setPlaying(false)} />}
+    </article>
+  );
+}
+
+function Thumbnail({ take }: { take: Take }) {
+  const [failed, setFailed] = useState(false);
+  return (
+    <figure className="picture take-picture">
+      <Icon name="film" size={28} />
+      {!failed && take.length_s !== null && (
+        <img src={`/api/recordings/${take.id}/thumbnail`} alt="" loading="lazy" onError={() => setFailed(true)} />
+      )}
+      {take.length_s !== null && <figcaption className="figures">{clockText(take.length_s)}</figcaption>}
+    </figure>
+  );
+}
+
+function Facts({ take }: { take: Take }) {
+  const { before, after, clean, clean_length_s } = take.finished ?? {};
+  const levelled = before && after && (before.lufs !== after.lufs || before.lufs > -65);
+  if (!levelled && !clean && take.status !== "interrupted") return null;
+  return (
+    <div className="row wrap">
+      {levelled && (
+        <Badge tone="good" icon="audio-lines">
+          {lufsText(before.lufs)} → {lufsText(after.lufs)} LUFS
+        </Badge>
+      )}
+      {levelled && <Badge>Peak {lufsText(after.peak_dbtp)} dBTP</Badge>}
+      {clean && <Badge icon="scissors">Clean cut {clockText(clean_length_s ?? 0)}</Badge>}
+      {take.status === "interrupted" && (
+        <Badge tone="attention" icon="triangle-alert">
+          Cut short
+        </Badge>
+      )}
+    </div>
+  );
+}
+
+function Files({ take }: { take: Take }) {
+  const { output, clean, timeline } = take.finished ?? {};
+  const files = Object.entries({ "Clean cut": clean, MP4: output, Kdenlive: timeline, Original: take.path });
+  return (
+    <dl className="take-files small">
+      {files.map(
+        ([label, path]) =>
+          path && (
+            <div key={label}>
+              <dt className="soft">{label}</dt>
+              <dd>
+                <code>{path}</code>
+              </dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Schemas } from "../../api/types";
+
+export type Take = Schemas["Take"];
+export type Marker = Schemas["TakeMarker"];
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function lufsText(lufs: number, digits = 1): string {
+  return lufs.toFixed(digits).replace("-", "−");
+}
+
+export function inOrder(markers: readonly Marker[]): Marker[] {
+  return [...markers].sort((one, other) => one.at_s - other.at_s);
+}

@@ -1,0 +1,91 @@
+import { act } from "../../api/client";
+import { useLive, useSlice, useViewer } from "../../api/live";
+import type { Schemas } from "../../api/types";
+import { Button } from "../../ui/Button";
+import { Badge, Notice } from "../../ui/Notice";
+import { Card } from "../../ui/Page";
+import { delayText, offsetText } from "./offset";
+
+const NUDGE_MS = 10;
+
+export function Delay({ delayMs }: { delayMs: number }) {
+  const { desk } = useViewer();
+  const { step } = useSlice("sync");
+  const forCallsMs = useLive(({ audio }) => (audio.call_mic ? audio.call_mic_wish.delay_ms : null));
+  const nudge = (by_ms: number) => ({ disabled: step !== "idle", onClick: () => act("sync.nudge", { by_ms }) });
+  return (
+    <Card title="Audio delay" about="If you hear words before you see them, add more.">
+      <div className="row">
+        <Button icon="minus" label={`${NUDGE_MS} ms less`} {...nudge(-NUDGE_MS)} />
+        <output className="sync-figure figures grow" aria-label="Audio delay in OBS">
+          {delayText(delayMs)}
+        </output>
+        <Button icon="plus" label={`${NUDGE_MS} ms more`} {...nudge(NUDGE_MS)} />
+      </div>
+      {forCallsMs === delayMs ? (
+        <Notice tone="good" message="Calls get the same delay." />
+      ) : (
+        <Notice
+          icon="phone"
+          message={forCallsMs === null ? "Calls do not get OBS's delay." : `Calls get ${delayText(forCallsMs)}.`}
+        >
+          {desk && delayMs > 0 && (
+            <Button disabled={step !== "idle"} onClick={() => act("sync.apply_to_calls")}>
+              Use it for calls too
+            </Button>
+          )}
+        </Notice>
+      )}
+    </Card>
+  );
+}
+
+export function Outcome({ outcome, delayMs }: { outcome: Schemas["SyncOutcome"]; delayMs: number }) {
+  const { step } = useSlice("sync");
+  const { residual_ms, frame_ms, confidence, method, was_ms, note } = outcome;
+  const inForce = delayMs === outcome.delay_ms;
+  const unchecked = step === "verifying" ? "Checking…" : "Not measured";
+  const good = inForce && residual_ms !== null && Math.abs(residual_ms) <= frame_ms;
+  return (
+    <Card
+      title="Result"
+      tools={
+        good && (
+          <Badge tone="good" icon="circle-check">
+            Within one frame
+          </Badge>
+        )
+      }
+    >
+      <dl className="sync-facts figures">
+        <Fact name="The sound was" value={offsetText(outcome.offset_ms)} />
+        <Fact name="After correction" value={residual_ms === null ? unchecked : offsetText(residual_ms)} />
+        {confidence !== null && <Fact name="Confidence" value={`${Math.round(confidence * 100)}%`} />}
+        <Fact name="One frame" value={`${Math.round(frame_ms)} ms`} />
+      </dl>
+      {note && <Notice tone="attention" message={note} />}
+      {method === "pattern" && (
+        <p className="soft small">
+          This allows for the sound latency that the phone's browser reports. Any other skew between its screen and its
+          speaker is unmeasured.
+        </p>
+      )}
+      {inForce && was_ms !== delayMs && step === "idle" && (
+        <div className="row">
+          <Button kind="quiet" icon="undo-2" onClick={() => act("obs.set_audio_delay", { delay_ms: was_ms })}>
+            Back to {delayText(was_ms)}
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+function Fact({ name, value }: { name: string; value: string }) {
+  return (
+    <div>
+      <dt className="soft small">{name}</dt>
+      <dd>{value}</dd>
+    </div>
+  );
+}
