@@ -10,16 +10,23 @@ from rig.process import Child
 
 BUDS = "AA:BB:CC:00:00:01"
 ADAPTER_PATH = "/org/bluez/hci99"
+BUS = """<busconfig><listen>{address}</listen><policy context="default">
+<allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>{rule}
+</policy></busconfig>"""
+DENIAL = '<deny send_destination="org.bluez" send_interface="org.freedesktop.DBus.ObjectManager"/>'
 
 
 class Bluez:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, *, denied: bool = False) -> None:
+        self.denied = denied
         self.home = home
         self.address = home.env["DBUS_SYSTEM_BUS_ADDRESS"]
         self.daemon: Child | None = None
 
     def __enter__(self) -> "Bluez":
-        command = ["dbus-daemon", "--session", "--nofork", f"--address={self.address}"]
+        config = self.home.folder / "system-bus.conf"
+        config.write_text(BUS.format(address=self.address, rule=DENIAL if self.denied else ""))
+        command = ["dbus-daemon", "--nofork", f"--config-file={config}"]
         self.bus = Child(command, self.home.env, self.home.logs / "system-bus.log")
         self.bus.wait_until(Path(self.address.removeprefix("unix:path=")).exists, "the system bus")
         return self

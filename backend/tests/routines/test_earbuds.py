@@ -7,6 +7,7 @@ import pytest
 
 from rig.bluez import BUDS, Bluez
 from rig.process import wait_for
+from rig.quick import quick_on
 
 AS_THE_SERVER_NAMES_THEM = {
     "pulseaudio": ("bluez_sink.AA_BB_CC_00_00_01.a2dp_sink", {"device.api": "bluez", "device.string": BUDS}),
@@ -42,6 +43,7 @@ def alerts(state):
     return " ".join(f"{one['message']} {one['remedy']}" for one in state["alerts"]["alerts"])
 
 
+@quick_on("pipewire")
 def test_one_key_moves_the_sound_and_it_follows_the_earbuds_out_of_range_and_back(sound, bluez, service):
     sound.add_output("monitor", "HDMI monitor")
     desk = service.start("audio", "bluetooth")
@@ -68,6 +70,7 @@ def test_one_key_moves_the_sound_and_it_follows_the_earbuds_out_of_range_and_bac
         desk.until(lambda state: not alerts(state))
 
 
+@pytest.mark.slow
 def test_earbuds_that_somebody_disconnected_stay_so(pulseaudio, bluez, service):
     desk = service.start("audio", "bluetooth")
 

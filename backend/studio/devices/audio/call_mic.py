@@ -50,8 +50,10 @@ class CallMicKeeper:
         async with self._routing.lock:
             await self._routing.apply("input")
 
-    async def disable(self) -> None:
+    async def disable(self, *, force: bool) -> None:
         async with self._lock:
+            if not force:
+                await self._see_that_all_can_leave()
             await self._build(self.audio.wishes.value.call_mic.but(enabled=False))
 
     async def keep(self) -> None:
@@ -78,7 +80,8 @@ class CallMicKeeper:
         if not wish.enabled:
             await self._hand_back(wish)
         state = self.audio.ready()
-        missing, stale = plumbing.compare(plumbing.plan(wish, state.mic, state.server or ""), state.plumbing)
+        wanted = plumbing.plan(wish, state.mic, state.server or "", state.protocol_version)
+        missing, stale = plumbing.compare(wanted, state.plumbing)
         if not missing and not stale:
             return
         # Names cannot be there twice, so a chain with a hole in it is taken down first.
@@ -95,6 +98,22 @@ class CallMicKeeper:
             # A new delay line starts empty. The old one fills that gap.
             await asyncio.sleep(wish.delay_ms / 1000 + WARM_UP_S)
         await self._unload(stale)
+
+    async def _see_that_all_can_leave(self) -> None:
+        """A stream that cannot be moved, as Firefox's, ends with its source, and its program does not reopen it."""
+        async with self._routing.lock:
+            state = self.audio.ready()
+            if state.mic is None:
+                return
+            streams = [stream for stream in state.recorders if stream.device == CALL_MIC]
+            for place, stream in enumerate(streams):
+                try:
+                    await self._routing.move("input", stream, state.mic.id)
+                except Conflict:
+                    for moved in streams[:place]:
+                        await self._routing.move("input", moved, CALL_MIC)
+                    message = f"{stream.program} is using {CALL_MIC_LABEL}, and would lose its sound."
+                    raise Conflict(message, "Choose another mic in its own settings first, or end the call.") from None
 
     async def _hand_back(self, wish: CallMicWish) -> None:
         """Move the default and the programs off Studio Mic, before the server does it its own way."""

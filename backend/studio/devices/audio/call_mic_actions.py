@@ -14,6 +14,10 @@ class CallMicParams(Params):
     denoise: bool | None = Field(default=None, description="Remove steady noise. Left out, as it was last time.")
 
 
+class CallMicOffParams(Params):
+    force: bool = Field(default=False, description="Even if a program that cannot be moved then loses its sound.")
+
+
 def enable_look(keeper: CallMicKeeper, params: CallMicParams) -> Look:
     state = keeper.audio.ready()
     now, wish = state.call_mic, state.call_mic_wish
@@ -52,6 +56,6 @@ def disable_look(keeper: CallMicKeeper, _: Params) -> Look:
     phone=True,
     timeout_s=TIMEOUT_S,
 )
-async def disable(keeper: CallMicKeeper, params: Params) -> None:
+async def disable(keeper: CallMicKeeper, params: CallMicOffParams) -> None:
     """Moves calls back to the mic itself, restores the default input, and removes all that studio loaded."""
-    await keeper.disable()
+    await keeper.disable(force=params.force)

@@ -146,6 +146,8 @@ class CallMicWish(Model):
 
 class AudioState(DeviceState):
     server: str | None = None
+    protocol_version: int = 0
+    """The major version of PulseAudio that the server is, or stands in for."""
     inputs: tuple[Input, ...] = ()
     default_input: str | None = None
     mic: Input | None = None

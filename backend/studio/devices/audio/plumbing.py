@@ -39,7 +39,7 @@ def is_ours(argument: str | None) -> bool:
     return bool(OURS.match(argument or ""))
 
 
-def plan(wish: CallMicWish, mic: Input | None, server: str) -> list[Module]:
+def plan(wish: CallMicWish, mic: Input | None, server: str, version: int) -> list[Module]:
     """In loading order. What changes most often is last."""
     if not wish.enabled:
         return []
@@ -58,8 +58,10 @@ def plan(wish: CallMicWish, mic: Input | None, server: str) -> list[Module]:
         return Module("module-remap-source", f"source_name={name} master={sink}.monitor {MONO} {properties}")
 
     def loopback(source: str, sink: str, latency_ms: int) -> Module:
-        # PulseAudio starts a little off and then steers, before version 16 only every ten seconds.
-        fixed = "source_dont_move=true sink_dont_move=true" + (" adjust_time=1" if server == "PulseAudio" else "")
+        fixed = "source_dont_move=true sink_dont_move=true"
+        # PulseAudio starts a little off and then steers. Before version 16 it takes only whole seconds here.
+        if server == "PulseAudio":
+            fixed += f" adjust_time={0.25 if version >= 16 else 1}"
         return Module(LOOPBACK, f'sink={sink} source="{source}" latency_msec={latency_ms} {MONO} {fixed}')
 
     # If the last real output goes, the server falls back on the void, and not on a sink that feeds the call.

@@ -61,6 +61,7 @@ def read_state(listed: Listings, wishes: AudioWishes, picked_mic: str | None) ->
     return AudioState(
         link=READY,
         server=server,
+        protocol_version=int(version[0]) if (version := re.match(r"\d+", info.server_version)) else 0,
         inputs=inputs,
         default_input=info.default_source_name,
         mic=mic,

@@ -88,14 +88,14 @@ class Routing:
                 stream.index, target.index
             )
 
-        refused = f"{stream.program} does not let itself be moved.", f"Choose the {side} in its own settings."
+        refused = f"{stream.program} does not let itself be moved."
         try:
             await self.audio.call(move)
         except Conflict:
-            raise Conflict(*refused) from None
+            raise Conflict(refused) from None
         await self.audio.confirm(
             lambda state: all(one.device == name for one in state.streams(side) if one.index == stream.index),
-            *refused,
+            refused,
             timeout_s=MOVE_S,
         )
 

@@ -123,6 +123,12 @@ async def move_calls(routing: Routing, params: MoveCallsParams) -> None:
     mic, streams = routing.audio.input(), _to_move(routing, params)
     if params.program and not streams:
         raise NotFound(f"“{params.program}” is not recording.")
+    refused = []
     for stream in streams:
         right = mic if stream.role == "obs" else routing.audio.ready().for_calls or mic
-        await routing.move("input", stream, right.id)
+        try:
+            await routing.move("input", stream, right.id)
+        except Conflict as error:
+            refused.append(Conflict(error.message, f"Choose “{right.label}” in the call's own settings."))
+    if refused:
+        raise refused[0]

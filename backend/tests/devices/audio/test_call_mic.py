@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from rig import media
+from rig.callers import firefox_in_a_call
 from rig.obs import MIC_INPUT, Obs
 from rig.process import wait_for
+from rig.quick import quick_on
 from rig.sound import MIC
 from rig.sound_delay import bursts, delay_ms
 
@@ -59,6 +61,7 @@ def test_steady_noise_falls_and_speech_does_not(sound, desk, tmp_path):
         wait_for(lambda: abs(change_db()) <= 1.5, "speech at its own level", 50)
 
 
+@quick_on("pulseaudio")
 def test_a_call_keeps_its_sound_through_changes_and_a_crash_and_gets_the_mic_back(sound, desk, tone):
     before = sound.modules("")
     with sound.playing(tone), sound.call() as call:
@@ -93,6 +96,7 @@ def test_a_call_keeps_its_sound_through_changes_and_a_crash_and_gets_the_mic_bac
         wait_for(lambda: loud(call.hear()))
 
 
+@quick_on("pipewire")
 def test_it_is_rebuilt_once_after_a_replug_a_lost_module_and_a_server_restart(sound, desk, tmp_path):
     talk = media.write_sound(tmp_path / "bursts.wav", bursts(30))
     desk.do("callmic.enable", delay_ms=100, denoise=True)
@@ -127,6 +131,18 @@ def test_it_is_rebuilt_once_after_a_replug_a_lost_module_and_a_server_restart(so
     whole()
 
 
+@pytest.mark.slow
+def test_it_is_not_taken_from_under_real_firefox(sound, desk, home):
+    desk.do("callmic.enable", delay_ms=100)
+    with firefox_in_a_call(home):
+        wait_for(lambda: sound.device_of("Firefox") == CALL_MIC, "Firefox's call", 120)
+        desk.do("callmic.enable", delay_ms=300, denoise=True)
+        assert "would lose its sound" in desk.attempt("callmic.disable").json()["detail"]
+        assert (sound.device_of("Firefox"), sound.default("source")) == (CALL_MIC, CALL_MIC)
+        desk.do("callmic.disable", force=True)
+        assert (sound.modules(CALL_MIC), sound.default("source")) == ([], MIC)
+
+
 def test_what_the_far_end_says_is_never_played_into_it(sound, desk):
     desk.do("callmic.enable", delay_ms=100)
     with sound.call():
@@ -141,6 +157,7 @@ def test_what_the_far_end_says_is_never_played_into_it(sound, desk):
     assert "feed back" in desk.attempt("mic.choose", mic="effects").json()["detail"]
 
 
+@quick_on("pipewire")
 def test_the_keyboards_mute_key_on_it_mutes_the_desk_and_a_new_mic_is_followed(sound, desk, tone):
     sound.add_mic("headset", "Headset")
     desk.do("callmic.enable", delay_ms=100)
@@ -164,6 +181,7 @@ def test_the_keyboards_mute_key_on_it_mutes_the_desk_and_a_new_mic_is_followed(s
         wait_for(lambda: loud(sound.hear(CALL_MIC)), "Studio Mic, with no mute left over")
 
 
+@quick_on("pulseaudio")
 def test_obs_stays_on_the_mic_itself(sound, home, service, tmp_path):
     with Obs(home) as obs, sound.playing(media.write_sound(tmp_path / "fan.wav", media.noise(120, -40))):
         obs.furnish()

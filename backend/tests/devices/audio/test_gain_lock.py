@@ -1,34 +1,12 @@
-import contextlib
 import time
 
 import pytest
 
 from rig import media
-from rig.process import Child, wait_for
+from rig.callers import chromium_in_a_call
+from rig.process import wait_for
+from rig.quick import quick_on
 from rig.sound import MIC
-
-CALL = """<script>
-navigator.mediaDevices.getUserMedia({audio: true}).then(mic => (window.call = new MediaRecorder(mic)).start())
-</script>"""
-
-
-@contextlib.contextmanager
-def chromium_in_a_call(home):
-    (page := home.folder / "call.html").write_text(CALL)
-    flags = [
-        "--headless",
-        "--no-sandbox",
-        "--disable-gpu",
-        "--use-fake-ui-for-media-stream",
-        "--remote-debugging-port=0",
-    ]
-    offline = ["--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    command = ["chromium", *flags, *offline, f"--user-data-dir={home.folder}/chromium", page.as_uri()]
-    browser = Child(command, home.env, home.logs / "chromium.log")
-    try:
-        yield
-    finally:
-        browser.kill()
 
 
 @pytest.mark.slow
@@ -45,6 +23,7 @@ def test_the_lock_holds_against_chromiums_auto_gain(sound, service, home, tmp_pa
         wait_for(lambda: abs(sound.gain_db() + 18) < 0.1, "the gain to be back")
 
 
+@quick_on("pipewire")
 def test_drift_is_reported_and_the_lock_is_rate_limited_and_never_unmutes(sound, service):
     desk = service.start("audio")
     desk.do("mic.set_gain", gain_db=-6)

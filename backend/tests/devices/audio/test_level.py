@@ -5,11 +5,13 @@ import pytest
 
 from rig import media
 from rig.process import wait_for
+from rig.quick import quick_on
 from studio.app import build
 from studio.core.config import Config
 from studio.devices.audio.level import check_speech
 
 
+@quick_on("pipewire")
 def test_the_level_check_tells_the_cases_apart(sound, service, tmp_path):
     voice = media.read_sound(media.voice(tmp_path))
     service.start("audio")
@@ -45,6 +47,7 @@ def test_a_mic_that_looks_healthy_and_sends_nothing_is_told_to_be_replugged(puls
 
 
 @pytest.mark.parametrize(("gain", "status", "words"), [(1, "ok", "peaks at"), (0, "fail", "heard no speech")])
+@pytest.mark.slow
 def test_someone_asked_to_speak_must_be_heard(pulseaudio, home, tmp_path, monkeypatch, gain, status, words):
     for name, value in home.env.items():
         monkeypatch.setenv(name, value)

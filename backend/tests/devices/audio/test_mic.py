@@ -4,6 +4,7 @@ import pytest
 
 from rig import media
 from rig.process import wait_for
+from rig.quick import quick_on
 from rig.sound import MIC
 from studio.devices.audio.mute import RESTORING_S
 
@@ -115,6 +116,7 @@ def test_an_unmute_made_while_studio_was_off_stands(pulseaudio, service):
     assert not pulseaudio.muted()
 
 
+@quick_on("pulseaudio")
 def test_gain_is_in_decibels_of_what_is_heard_and_the_meter_agrees(sound, desk, tmp_path):
     with sound.playing(media.write_sound(tmp_path / "tone.wav", media.tone(60, -12))):
         desk.frame("mic.level", lambda level: abs(level["peak_dbfs"] + 12) < 0.3)
@@ -125,6 +127,7 @@ def test_gain_is_in_decibels_of_what_is_heard_and_the_meter_agrees(sound, desk, 
     assert desk.attempt("mic.set_gain", gain_db=11).status_code == 422
 
 
+@quick_on("pipewire")
 def test_the_mic_is_open_only_while_someone_looks_however_briefly(sound, desk):
     def listeners():
         return sound.pactl("list", "source-outputs").count('application.name = "studio"')
@@ -140,6 +143,7 @@ def test_the_mic_is_open_only_while_someone_looks_however_briefly(sound, desk):
     assert desk.child.alive
 
 
+@quick_on("pulseaudio")
 def test_a_chosen_mic_is_remembered_and_missed(sound, desk):
     usb = {"device.bus": "usb", "device.vendor.id": "b58e", "device.product.id": "9e84", "device.serial": "Y1"}
     sound.add_mic("yeti.analog", "Yeti", **usb)
@@ -156,6 +160,7 @@ def test_a_chosen_mic_is_remembered_and_missed(sound, desk):
     assert "Desk mic" in desk.attempt("mic.choose", mic="nothing").json()["remedy"]
 
 
+@quick_on("pulseaudio")
 def test_a_frozen_server_is_reported_and_its_late_replies_do_no_harm(sound, desk):
     with desk.live("mic.level"):
         desk.frame("mic.level")

@@ -70,7 +70,7 @@ def test_with_no_choice_made_a_real_mic_goes_first(inputs, default, picked):
 
 @given(st.integers(100, 2000), st.booleans(), st.sampled_from(["PulseAudio", "PipeWire"]), st.data())
 def test_the_call_mic_reads_back_as_planned_and_any_remains_are_mended(delay_ms, denoise, server, data):
-    wanted = plumbing.plan(CallMicWish(enabled=True, delay_ms=delay_ms, denoise=denoise), mic("mic"), server)
+    wanted = plumbing.plan(CallMicWish(enabled=True, delay_ms=delay_ms, denoise=denoise), mic("mic"), server, 16)
 
     def loaded(modules):
         return [LoadedModule(index=at, name=name, argument=text) for at, (name, text) in enumerate(modules)]

@@ -3,7 +3,9 @@ import time
 import pytest
 
 from rig import media
+from rig.callers import chromium_in_a_call, firefox_in_a_call
 from rig.process import wait_for
+from rig.quick import quick_on
 from rig.sound import MIC
 from studio.devices.audio.routing import SETTLE_S
 
@@ -85,6 +87,7 @@ def test_a_pick_in_the_desktops_mixer_stands_and_is_not_saved(sound, desk):
     assert (sound.default("source"), desk.state()["audio"]["mic"]["id"]) == (MIC, MIC)
 
 
+@quick_on("pulseaudio")
 def test_a_call_on_the_capture_cards_sound_is_named_and_moved_with_one_press(sound, desk):
     sound.add_mic("magewell", "USB Capture HDMI 4K+ Analog Stereo", **MAGEWELL)
     sound.set_default("source", "magewell")
@@ -100,6 +103,20 @@ def test_a_call_on_the_capture_cards_sound_is_named_and_moved_with_one_press(sou
         assert (sound.device_of("Chromium input"), sound.device_of("Audacity")) == (MIC, "magewell")
         desk.do(findings["mic.default"]["fix"]["action"], **findings["mic.default"]["fix"]["params"])
         assert {one["status"] for one in desk.findings("mic.calls", "mic.default").values()} == {"ok"}
+
+
+@pytest.mark.slow
+def test_real_chromium_is_moved_and_real_firefox_is_said_to_refuse(sound, desk, home):
+    sound.add_mic("webcam", "Webcam")
+    sound.set_default("source", "webcam")
+    with chromium_in_a_call(home), firefox_in_a_call(home):
+        desk.until(
+            lambda state: {one["program"] for one in state["audio"]["recorders"]} == {"Chromium", "Firefox"}, 120
+        )
+        refused = desk.attempt("mic.move_calls").json()
+        assert refused["detail"] == "Firefox does not let itself be moved."
+        assert "“Desk mic”" in refused["remedy"]
+        assert (sound.device_of("Chromium input"), sound.device_of("Firefox")) == (MIC, "webcam")
 
 
 @pytest.mark.parametrize("fallback", ["webcam", "speakers.monitor"])
@@ -130,6 +147,7 @@ def test_a_muted_mic_unplugged_in_a_call_leaves_the_call_silent(sound, desk, tmp
         wait_for(lambda: max(map(abs, call.hear())) > 0.1, "the fallback, which was live all along")
 
 
+@quick_on("pipewire")
 def test_output_volume_and_mute(sound, desk):
     sound.pactl("set-sink-volume", "speakers", "80%", "40%")
     desk.do("output.set_volume", volume_percent=50)

@@ -19,6 +19,7 @@ def last_job(state):
     return state["jobs"]["jobs"][-1]
 
 
+@pytest.mark.slow
 def test_speech_20_db_low_ends_on_target_and_can_be_listened_to(sound, service, voice, tmp_path):
     desk = service.start("audio")
     desk.do("mic.set_gain", gain_db=-12)

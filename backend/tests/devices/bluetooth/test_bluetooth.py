@@ -130,3 +130,19 @@ def test_a_frozen_daemon_is_reported_and_found_again(bluez, desk):
     assert "not answering" in desk.attempt("bluetooth.set_power", powered=False).json()["detail"]
     bluez.daemon.thaw()
     desk.until(lambda state: state["bluetooth"]["adapter"] and not state["bluetooth"]["powered"])
+
+
+@pytest.mark.slow
+def test_a_user_who_may_not_use_bluetooth_is_told_so(home, service):
+    with Bluez(home, denied=True) as bluez:
+        bluez.start()
+        link = service.start().until(lambda state: state["bluetooth"]["link"]["reason"])["bluetooth"]["link"]
+    assert (link["status"], "bluetooth group" in link["remedy"]) == ("needs_attention", True)
+
+
+@pytest.mark.slow
+def test_a_scan_ends_with_studio(bluez, desk):
+    desk.do("bluetooth.scan")
+    wait_for(lambda: bluez.adapter()["Discovering"])
+    desk.stop()
+    assert not bluez.adapter()["Discovering"]
