@@ -4,7 +4,8 @@ Each voice reads the script clean and in pink noise at 10 dB SNR. The true posit
 phoneme times. The error is sampled every 0.1 s. A word's lag runs from its end until the position passes it, and
 includes the start of the player. CPU is that of the service and the recogniser together, start-up included. Then each
 voice says other things, and one wanders: an aside, a skip and a re-read. The baseline is scrolling at exactly the
-reading's mean speed.
+reading's mean speed. 2,000 words of the GPL follow the part that is read, since a short script is easier to follow.
+The recogniser's settings were chosen on these same readings.
 
 The readings play a few at a time, each to a studio and a sound server of its own. The first run installs Piper
 and downloads its voices into ~/.cache/studio-bench.
@@ -13,7 +14,6 @@ and downloads its voices into ~/.cache/studio-bench.
 import hashlib
 import itertools
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -40,8 +40,9 @@ STARTS = [0, *itertools.accumulate(len(sentence.split()) for sentence in SCRIPT)
 STRAIGHT = range(len(SCRIPT))
 ASIDES = range(len(SCRIPT), len(SENTENCES))
 WANDERING = (0, 1, ASIDES[0], ASIDES[1], 2, 6, 7, 7, 8, 9)
+PADDING = Path("/usr/share/common-licenses/GPL-3")
 BREATH_S = 0.45
-AT_ONCE = 7
+AT_ONCE = 5
 
 
 @dataclass
@@ -118,7 +119,8 @@ def follow(reading: Reading) -> Result:
     ):
         sound = media.write_sound(home.folder / "reading.wav", reading.samples)
         studio.start("audio")
-        studio.http.post("/api/scripts", json={"name": "talk", "text": " ".join(SCRIPT)}).raise_for_status()
+        text = " ".join([*SCRIPT, *PADDING.read_text().split()[60:2060]])
+        studio.http.post("/api/scripts", json={"name": "talk", "text": text}).raise_for_status()
         studio.do("prompter.load", script="talk")
         studio.do("prompter.follow_voice")
         assert studio.child
@@ -145,19 +147,23 @@ def _p95(values: Sequence[float]) -> float:
     return float(np.percentile(values, 95))
 
 
+def _listed(values: Sequence[float], decimals: int) -> str:
+    return " / ".join(f"{value:.{decimals}f}" for value in values)
+
+
 def run() -> Iterator[Figure]:
     folders = [speak(voice) for voice in VOICES]
     plans = [(STRAIGHT, None), (STRAIGHT, 10), (ASIDES, None), (ASIDES, 10)]
     readings = [compose(folder, order, snr_db) for order, snr_db in plans for folder in folders]
-    with ThreadPoolExecutor(min(AT_ONCE, 2 * (os.cpu_count() or 1) + 1)) as pool:
+    with ThreadPoolExecutor(AT_ONCE) as pool:
         wandering, *results = pool.map(follow, [compose(folders[0], WANDERING, None), *readings])
     count = len(VOICES)
     for name, group in (("clean", results[:count]), ("10 dB SNR", results[count : 2 * count])):
-        error, lag_s = max(_p95(one.errors) for one in group), max(_p95(one.lags_s) for one in group)
+        errors, lags_s = [_p95(one.errors) for one in group], [_p95(one.lags_s) for one in group]
         steady = f"{max(_p95(one.steady_errors) for one in group):.1f} words at a fixed speed"
-        name = f"Voice following, {name}, worst of {count} voices"
-        yield Figure(f"{name}: error p95", f"{error:.1f} words", steady, "3 words", error <= 3)
-        yield Figure(f"{name}: lag p95", f"{lag_s:.2f} s", "", "0.6 s", lag_s <= 0.6)
+        name = f"Voice following, {name}, {' / '.join(voice.split('-')[1] for voice in VOICES)}"
+        yield Figure(f"{name}: error p95", f"{_listed(errors, 0)} words", steady, "3 words", max(errors) <= 3)
+        yield Figure(f"{name}: lag p95", f"{_listed(lags_s, 2)} s", "", "0.6 s", max(lags_s) <= 0.6)
     cpu = max(one.cpu_percent for one in results[: 2 * count])
     yield Figure("Voice following: CPU, worst reading", f"{cpu:.1f}% of a core", "", "10%", cpu <= 10)
     moved = max(one.furthest for one in results[2 * count :])

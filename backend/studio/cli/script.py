@@ -1,6 +1,7 @@
 """Import, list and print teleprompter scripts. The service need not be running; if it is, it sees the change."""
 
 import argparse
+import io
 import os
 import sys
 from pathlib import Path
@@ -28,6 +29,8 @@ def define(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         options.work(Shelf(Path(data_folder())), options)
     except StudioError as error:

@@ -1,6 +1,7 @@
 """Runs scene and key cues in order, with a phone's rights and nobody's press behind them."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 
 from studio.core.action import CUE, Caller
@@ -13,6 +14,8 @@ from studio.prompter.script import Mark
 PressKey = Callable[[str, Caller], Awaitable[None]]
 # A key with waits in it must not make the cues after it late.
 WAIT_FOR_CUE_S = 1
+# A cue that presses "to the top" while it stands at the top would otherwise run for ever.
+AGAIN_AFTER_S = 0.25
 
 
 def scene_call(scene: str) -> Call:
@@ -25,9 +28,14 @@ class Cues:
         self._press_key = press_key
         self._mishaps = mishaps
         self._due: asyncio.Queue[Mark] = asyncio.Queue()
+        self._recent: dict[Mark, float] = {}
 
     def fire(self, cue: Mark) -> None:
-        self._due.put_nowait(cue)
+        now = time.monotonic()
+        self._recent = {one: then for one, then in self._recent.items() if now - then < AGAIN_AFTER_S}
+        if cue not in self._recent:
+            self._recent[cue] = now
+            self._due.put_nowait(cue)
 
     async def keep(self) -> None:
         async with asyncio.TaskGroup() as running:

@@ -16,6 +16,7 @@ MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 SAVE_AGAIN = "Save it as UTF-8 text, and try again."
 
 
@@ -28,7 +29,7 @@ def refuse_if_long(text: str) -> str:
 def tidy(text: str) -> str:
     """One line ending, one form of each accent, and nothing that could drive a terminal."""
     text = re.sub("\r{0,2}\n|[\r\x0b\x0c\x85\u2028\u2029]", "\n", text)
-    return unicodedata.normalize("NFC", CONTROLS.sub("", text).replace("\ufeff", ""))
+    return unicodedata.normalize("NFC", CONTROLS.sub("", COLOURS.sub("", text)).replace("\ufeff", ""))
 
 
 def decode(content: bytes, declared: str | None = None) -> str:
@@ -40,7 +41,7 @@ def decode(content: bytes, declared: str | None = None) -> str:
         if encoding or content.startswith(codecs.BOM_UTF8):
             raise BadInput(f"The text is damaged at byte {error.start}.", SAVE_AGAIN) from None
         text = _legacy(content, declared, error.start)
-    sample = text[:8192].rstrip("\0\x1a")
+    sample = COLOURS.sub("", text[:8192]).rstrip("\0\x1a")
     if "\0" in sample or len(CONTROLS.findall(sample)) > max(4, len(sample) // 20):
         raise BadInput("That is not a script: it holds binary data, not text.")
     return tidy(text)

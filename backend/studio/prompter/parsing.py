@@ -65,7 +65,7 @@ def _flat(tokens: Sequence[Token] | None) -> Iterator[Token]:
 def _lines(inline: Token) -> Iterator[list[Run]]:
     runs: list[Run] = []
     bold = italic = columns = 0
-    for token in _flat(inline.children):
+    for token, following in pairwise([*_flat(inline.children), Token("", "", 0)]):
         if token.type.startswith("strong_"):
             bold += token.nesting
         elif token.type.startswith("em_"):
@@ -77,7 +77,7 @@ def _lines(inline: Token) -> Iterator[list[Run]]:
             if token.type == "hardbreak" or columns < WRAPPED_COLUMNS or SENTENCE_END.search(last[-8:]):
                 yield runs
                 runs = []
-            elif not UNSPACED.match(last[-1:]):
+            elif not (UNSPACED.search(last[-2:]) and UNSPACED.match(following.content)):
                 runs.append(Run(" "))
             columns = 0
         elif token.content:

@@ -13,7 +13,7 @@ from studio.prompter.playback import Playback
 from studio.prompter.script import Script
 
 log = logging.getLogger(__name__)
-SAVE_EVERY_S = 1
+SAVE_EVERY_S = 2
 # Some editors take the file away for a moment as they save.
 GONE_AFTER_S = 1
 

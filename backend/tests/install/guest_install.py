@@ -9,10 +9,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from rig.uvc import UsbCamera
 
 from rig.process import wait_for
 from rig.service import STUDIO
+from rig.uvc import UsbCamera
 
 RULES = Path("/etc/udev/rules.d/70-studio.rules")
 

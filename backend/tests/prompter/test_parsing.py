@@ -36,6 +36,7 @@ def test_what_only_looks_like_markup_is_spoken(text):
 def test_wrapped_lines_are_joined_and_broken_ones_are_not():
     wrapped = "This line is long enough to have been wrapped by an\neditor."
     assert parse(wrapped).spoken == wrapped.replace("\n", " ")
+    assert parse("字" * 50 + "\n字").spoken == "字" * 51
     assert parse("Roses are red\nViolets are blue").spoken == "Roses are red\nViolets are blue"
 
 

@@ -22,7 +22,7 @@ def test_the_cli_needs_no_service_and_a_service_sees_what_it_adds(service, tmp_p
     file = tmp_path / "My talk $(x).txt"
     file.write_bytes("Café [smile] time.\r\n\x1b[31m".encode("utf-16"))
     assert service.cli("script", "add", file).stdout == "My-talk-x\n"
-    assert service.cli("script", "text", "My-talk-x").stdout == "Café time.\n[31m\n"
+    assert service.cli("script", "text", "My-talk-x").stdout == "Café time.\n"
     for arguments, cause in ((("text", "../deck"), "no script"), (("add", tmp_path), "Is a directory")):
         done = service.cli("script", *arguments)
         assert (done.returncode, cause in done.stderr) == (1, True)

@@ -19,9 +19,13 @@ import { useRemote } from "./useRemote";
 
 const screen = (new URLSearchParams(location.search).get("screen") ?? "").replace(/[^\w -]/g, "").slice(0, 40);
 
+type KeyboardLock = { keyboard?: { lock(codes: string[]): Promise<void> } };
+
 async function toggleFullScreen(): Promise<void> {
   if (document.fullscreenElement) return document.exitFullscreen();
   await document.documentElement.requestFullscreen({ navigationUI: "hide" });
+  // Many presenters send F5 and Escape by turns from one button. Holding Escape still leaves.
+  await (navigator as Navigator & KeyboardLock).keyboard?.lock(["Escape"]).catch(() => {});
 }
 
 export default function Display() {

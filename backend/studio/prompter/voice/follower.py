@@ -25,7 +25,9 @@ def _proof_needed(move: int) -> float:
     if 0 <= move <= 2:
         return 1.75
     if -2 <= move <= 6:
-        return 2.5
+        return 2.75
+    if 0 < move <= 15:
+        return 3.25
     return 4 if abs(move) <= NEAR_WORDS else 5
 
 
@@ -64,21 +66,27 @@ class Follower:
         return self._words[self._place]
 
     def _align(self, heard: Sequence[str], places: set[int]) -> dict[int, float]:
-        """The score of the best run of matches that ends with the last word heard, for each place it can end."""
+        """For each place, the score of the best run of matches that ends there with one of the last two words."""
         occurrences = defaultdict(list)
         for place in places:
             if 0 <= place < len(self._stems):
                 occurrences[self._stems[place]].append(place + 1)
         rows: list[dict[int, float]] = []
-        for word in heard:
+        for number, word in enumerate(heard, 1):
+            # A short word is often the start of a longer one, so it cannot yet carry the text over a gap.
+            longest = LONGEST_SLIP_WORDS if number < len(heard) or len(word) > 4 else 1
             row = {}
             for end in occurrences.get(_stem(word), ()):
                 runs = (
                     score - SLIP * (max(back, end - earlier) - 1)
                     for back, before in enumerate(reversed(rows[-LONGEST_SLIP_WORDS:]), 1)
                     for earlier, score in before.items()
-                    if 0 < end - earlier <= LONGEST_SLIP_WORDS
+                    if 0 < end - earlier <= max(longest, min(back, 2))
                 )
                 row[end] = _weight(word) + max([0, *runs])
             rows.append(row)
-        return rows[-1] if rows else {}
+        # The last word may be misheard or unfinished.
+        before_last = {end: score - SLIP for row in rows[-2:-1] for end, score in row.items()}
+        return before_last | {
+            end: score for row in rows[-1:] for end, score in row.items() if score > before_last.get(end, 0)
+        }

@@ -50,10 +50,10 @@ def require_recogniser() -> None:
 
 
 def spoken_form(words: Sequence[str]) -> tuple[list[list[str]], list[str]]:
-    """What is said for each word, and the same as sentences."""
+    """What is said for each word, as a list and as text in which a line feed ends a sentence."""
     said = [list(say(word)) for word in words]
-    ends = ("\n" if word.rstrip("\"'”’)").endswith((".", "!", "?")) else " " for word in words)
-    return said, "".join(" ".join(parts) + end for parts, end in zip(said, ends, strict=True)).split("\n")
+    ends = ("\n" if word.rstrip("\"'”’)").endswith((".", "!", "?")) else "" for word in words)
+    return said, [" ".join(parts) + end for parts, end in zip(said, ends, strict=True)]
 
 
 def _wanted(state: PrompterState) -> bool:
@@ -116,9 +116,11 @@ class Voice:
     async def _follow(self) -> None:
         require_recogniser()
         self.state.update(status="starting")
-        said, sentences = await asyncio.to_thread(spoken_form, self._playback.script.words)
+        script = self._playback.script
+        said, texts = await asyncio.to_thread(spoken_form, script.words)
+        opening = {"said": texts, "sections": script.starts("section"), "word": int(self._playback.position)}
         async with _recogniser() as (samples, results):
-            samples.write(json.dumps(sentences).encode() + b"\n")
+            samples.write(json.dumps(opening).encode() + b"\n")
             # What is said while the recogniser starts waits in the pipe.
             feeding = asyncio.create_task(self._feed(samples))
             try:
@@ -141,7 +143,7 @@ class Voice:
                             self._alerts.clear(ALERT)
                             self.state.update(status="listening")
                         if not samples.is_closing() and samples.transport.get_write_buffer_size() < BACKLOG_BYTES:
-                            samples.write(chunk.tobytes())
+                            samples.write(array.array("f", [self._playback.position]).tobytes() + chunk.tobytes())
             except StudioError as error:
                 failed = True
                 self._report(error)

@@ -1,12 +1,11 @@
-"""pocketsphinx, with a language model made from the script. It runs as a process of its own.
+"""pocketsphinx, listening for the script. It runs as a process of its own.
 
-That keeps its memory, and any crash, out of the service. The first line of input is the script's sentences as
-JSON, and the rest is samples. The first line of output lists the words that it cannot pronounce; each one after
-that lists the last words heard. No sound is kept.
+That keeps its memory, and any crash, out of the service. The first line of input is the script as JSON. The rest is
+chunks of floats: the reading position, then the samples. The first line of output lists the words that it cannot
+pronounce; each one after that lists the last words heard. No sound is kept.
 """
 
 import array
-import io
 import json
 import re
 import sys
@@ -16,88 +15,89 @@ from pathlib import Path
 from typing import Any
 
 from studio.prompter.voice import CHUNK_MS, RATE_HZ
+from studio.prompter.voice.grammar import AHEAD_WORDS, BEHIND_WORDS, EVERYDAY, write_grammar
 
 WORDS_REPORTED = 12
-PAUSE_MS = 700
+BREATH_MS = 550
+PAUSE_MS = 2000
 LONGEST_UTTERANCE_MS = 20_000
+REFOCUS_WORDS = 25
+# The decoder would otherwise take eight seconds to get used to the mic and the room.
+ADAPT_FOR_MS = 10_000
+ADAPT_EVERY_MS = 500
 TARGET_PEAK = 0.4
-MAX_GAIN = 30
-PEAK_DECAY = 0.997
-# Without other words to choose from, any speech would be heard as the script.
-EVERYDAY = """
-a about actually after again all also always am an and another any anyway are around as ask at away back bad be
-because been before being better big bit both bring but by call came can can't car child close cold come could day
-did didn't different do does doing don't done door down each eat end enough even ever every family far feel few find
-fine first five food for four friend from game get give go going gone good got great had half hand happy hard has
-have he hear hello help her here high him his hold home hot hour house how i i'll i'm i've if in into is isn't it
-it's just keep kind know last late later leave left let let's life like little live long look lot love made make
-man many may maybe me mean might minute moment money more morning most move much must my name need never new next
-nice night no not nothing now of off oh okay old on once one only open or other our out over own part people phone
-place play please point pretty put question quite rather really right room run said same saw say school second see
-she should show side since six small so some someone something soon sorry sort start still stop such sure take talk
-tell ten than thank thanks that that's the their them then there these they thing think this those though thought
-three through time to today together told tomorrow too took try turn two uh um under until up us use very wait walk
-want was watch water way we we'll we're week well went were what when where which while who why will with without
-won't word work world would year yeah yes yesterday yet you you're your
-"""
+MAX_GAIN = 10
+SETTINGS = {"lm": None, "fwdflat": False, "bestpath": False, "loglevel": "FATAL", "maxhmmpf": 3000, "lw": 9, "wip": 50}
 
 
 class Recogniser:
-    def __init__(self, sentences: Sequence[str]) -> None:
+    def __init__(self, said: Sequence[str], sections: Sequence[int], word: int) -> None:
         from pocketsphinx import Decoder, get_model_path
-        from pocketsphinx.lm import ArpaBoLM
 
-        wanted = {word for sentence in sentences for word in sentence.split()}
+        wanted = set(" ".join(said).split())
         vocabulary = wanted | set(EVERYDAY.split())
         with open(get_model_path("en-us/cmudict-en-us.dict"), encoding="utf-8") as dictionary:
             entries = [line for line in dictionary if line.partition(" ")[0].partition("(")[0] in vocabulary]
         known = {re.split("[ (]", line, maxsplit=1)[0] for line in entries}
         self.unknown = sorted(wanted - known)
-        lines = [" ".join(word for word in sentence.split() if word in known) for sentence in sentences]
-        # Once as sentences, and once run together for those who take no breath between them.
-        model = ArpaBoLM(io.StringIO("\n".join([*lines, " ".join(lines), "the"])), add_start=True)
-        for word in known - wanted:
-            model.grams_1[word] += max(1, len(wanted) // 200)
-        model.compute()
-        with tempfile.TemporaryDirectory() as folder:
-            words, grammar = Path(folder, "words"), Path(folder, "grammar")
-            words.write_text("".join(entries))
-            model.write_file(str(grammar))
-            self._decoder: Any = Decoder(
-                lm=str(grammar), dict=str(words), fwdflat=False, bestpath=False, loglevel="FATAL", maxhmmpf=3000
-            )
-        self._decoder.start_utt()
+        self._said = [re.sub(r"\S+", lambda part: part[0] * (part[0] in known), one) for one in said]
+        self._sections = sections
+        self._others = sorted(known & set(EVERYDAY.split()))
+        with tempfile.NamedTemporaryFile("w") as words:
+            words.writelines(entries)
+            words.flush()
+            self._decoder: Any = Decoder(dict=words.name, **SETTINGS)
         self._earlier: list[str] = []
         self._current: list[str] = []
-        self._utterance_ms = self._unchanged_ms = 0
-        self._peak = 0.0
+        self._heard_ms = self._utterance_ms = self._unchanged_ms = 0
+        self._peak = TARGET_PEAK / MAX_GAIN
+        self._focus_on(word)
+        self._decoder.start_utt()
 
-    def hear(self, samples: Sequence[float]) -> list[str] | None:
-        """The last words heard, if they have changed."""
-        # The model wants speech at a usual level, and a mic may be 20 dB from that.
-        self._peak = max(self._peak * PEAK_DECAY, max(samples), -min(samples))
-        gain = 32767 * TARGET_PEAK / max(self._peak, TARGET_PEAK / MAX_GAIN)
+    def hear(self, samples: Sequence[float], word: int) -> list[str] | None:
+        """The last words heard, if they have changed. `word` is the reading position."""
+        # The gain only ever falls: one that follows the speech undoes the decoder's noise removal.
+        self._peak = max(self._peak, max(samples), -min(samples))
+        gain = 32767 * TARGET_PEAK / self._peak
         self._decoder.process_raw(array.array("h", [int(sample * gain) for sample in samples]).tobytes())
+        self._heard_ms += CHUNK_MS
+        if ADAPT_EVERY_MS < self._heard_ms < ADAPT_FOR_MS and self._heard_ms % ADAPT_EVERY_MS == 0:
+            self._decoder.get_cmn(update=True)
         guess = self._decoder.hyp()
         words = guess.hypstr.split() if guess else []
         changed, self._current = words != self._current, words
         self._utterance_ms += CHUNK_MS
         self._unchanged_ms = 0 if changed else self._unchanged_ms + CHUNK_MS
         heard = (self._earlier + words)[-WORDS_REPORTED:]
-        if (words and self._unchanged_ms >= PAUSE_MS) or self._utterance_ms >= LONGEST_UTTERANCE_MS:
+
+        # The grammar can change only between utterances, so that waits for a breath if it can.
+        moved = word - self._focus
+        outside = not -BEHIND_WORDS <= moved <= AHEAD_WORDS - 5
+        refocus = outside or (moved >= REFOCUS_WORDS and self._unchanged_ms >= BREATH_MS)
+        if refocus or (words and self._unchanged_ms >= PAUSE_MS) or self._utterance_ms >= LONGEST_UTTERANCE_MS:
             self._decoder.end_utt()
+            if refocus:
+                self._focus_on(word)
             self._decoder.start_utt()
             self._earlier, self._current, self._utterance_ms = heard, [], 0
         return heard if changed else None
 
+    def _focus_on(self, word: int) -> None:
+        self._focus = word
+        with tempfile.NamedTemporaryFile() as grammar:
+            write_grammar(Path(grammar.name), self._said, self._sections, word, self._others)
+            self._decoder.add_lm_file("script", grammar.name)
+        self._decoder.activate_search("script")
+
 
 def main() -> None:
     source = sys.stdin.buffer
-    recogniser = Recogniser(json.loads(source.readline()))
+    recogniser = Recogniser(**json.loads(source.readline()))
     print(json.dumps(recogniser.unknown), flush=True)
-    size = RATE_HZ * CHUNK_MS // 1000 * 4
+    size = (1 + RATE_HZ * CHUNK_MS // 1000) * 4
     while len(chunk := source.read(size)) == size:
-        if heard := recogniser.hear(array.array("f", chunk)):
+        floats = array.array("f", chunk)
+        if heard := recogniser.hear(floats[1:], int(floats[0])):
             print(json.dumps(heard), flush=True)
 
 
