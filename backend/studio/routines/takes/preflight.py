@@ -1,17 +1,17 @@
 """The few checks that stand between a press and a take."""
 
 import asyncio
-import contextlib
 import time
+from collections.abc import Mapping
 
 from studio.core.alerts import Alert
 from studio.core.desk import Desk
-from studio.core.errors import Conflict, StudioError
-from studio.core.finding import Check, Fix, Probe, Verdict
+from studio.core.errors import Conflict
+from studio.core.finding import Check, Fix, Probe, Verdict, unknown
 from studio.devices.obs.driver import Obs
 from studio.devices.obs.output_actions import CANNOT_PAUSE
 
-QUICK = ("obs.mic", "obs.record_folder", "mic.present", "mic.muted")
+QUICK = ("obs.mic", "obs.disk", "mic.muted")
 CANNOT_PAUSE_ALERT = "take.cannot_pause"
 SECOND_PRESS_S = 60
 
@@ -39,8 +39,9 @@ class TakePreflight:
         # A talk over slides needs no camera.
         on_camera = any(item.visible and item.source == state.camera_source for item in state.scene().items)
         wanted = (*QUICK, "camera.picture") if on_camera else QUICK
-        verdicts = await asyncio.gather(*(_judge(check) for check in self._desk.checks if check.id in wanted))
-        return [verdict for verdict in verdicts if verdict and verdict.status == "fail"]
+        checks = {check.id: check for check in self._desk.checks}
+        verdicts = await asyncio.gather(*(_judge(checks, check_id) for check_id in wanted))
+        return [verdict for verdict in verdicts if verdict.status == "fail"]
 
     def _withdraw(self) -> None:
         state = self._obs.state.value
@@ -49,11 +50,16 @@ class TakePreflight:
             self._desk.alerts.clear(CANNOT_PAUSE_ALERT)
 
 
-async def _judge(check: Check | Probe) -> Verdict | None:
-    """What cannot be checked does not hold up a take."""
-    with contextlib.suppress(StudioError, TimeoutError):
+async def _judge(checks: Mapping[str, Check | Probe], check_id: str) -> Verdict:
+    """If what it depends on is not in order, that verdict instead."""
+    check = checks[check_id]
+    if check.needs and (needed := await _judge(checks, check.needs)).status not in ("ok", "warn"):
+        return needed
+    try:
         if isinstance(check, Check):
             return check.judge()
         async with asyncio.timeout(check.timeout_s):
             return await check.judge()
-    return None
+    except Exception as error:
+        # What cannot be checked does not hold up a take.
+        return unknown(str(error))

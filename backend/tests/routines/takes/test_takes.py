@@ -74,11 +74,11 @@ def test_it_pauses_at_each_section_and_a_retake_goes_back_to_the_one_just_read(r
         assert obs("GetRecordStatus")["outputPaused"]
         assert state["prompter"]["status"] != "playing"
 
-    ready.do("take.toggle")
+    ready.http.post("/api/keys/take-start/press").raise_for_status()
     held_at(12)
     ready.do("take.toggle")
     held_at(24)
-    ready.do("take.retake")
+    ready.http.post("/api/keys/retake/press").raise_for_status()
     held_at(12)
     obs("ResumeRecord")
     held_at(24)
@@ -119,6 +119,10 @@ def test_a_take_that_should_not_start_says_why_and_records_nothing(ready, obs):
     ready.do("mic.set_mute", muted=True)
     assert "muted" in ready.attempt("take.start").json()["detail"]
     ready.do("mic.set_mute", muted=False)
+
+    obs.recordings.rmdir()
+    assert "is missing" in ready.attempt("take.start").json()["detail"]
+    obs.recordings.mkdir()
 
     obs("SetProfileParameter", parameterCategory="SimpleOutput", parameterName="RecQuality", parameterValue="Stream")
     assert "cannot pause" in ready.attempt("take.start").json()["detail"]
