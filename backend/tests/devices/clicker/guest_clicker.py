@@ -29,10 +29,17 @@ NOBODY = 65534
 class Device:
     def __init__(self, name, keys=(PAGE_DOWN, VOLUME_UP, SHIFT, BUTTON_A)):
         self.uinput = os.open("/dev/uinput", os.O_WRONLY)
-        for request, values in ((UI_SET_EVBIT, (EV_KEY, EV_ABS)), (UI_SET_KEYBIT, keys), (UI_SET_ABSBIT, [HAT_Y])):
+        # udev lets the user read anything that looks like a gamepad.
+        axes = [HAT_Y] if BUTTON_A in keys else []
+        for request, values in (
+            (UI_SET_EVBIT, (EV_KEY, EV_ABS) if axes else [EV_KEY]),
+            (UI_SET_KEYBIT, keys),
+            (UI_SET_ABSBIT, axes),
+        ):
             for value in values:
                 fcntl.ioctl(self.uinput, request, value)
-        fcntl.ioctl(self.uinput, UI_ABS_SETUP, struct.pack("H6i", HAT_Y, 0, -1, 1, 0, 0, 0))
+        for axis in axes:
+            fcntl.ioctl(self.uinput, UI_ABS_SETUP, struct.pack("H6i", axis, 0, -1, 1, 0, 0, 0))
         fcntl.ioctl(self.uinput, UI_DEV_SETUP, struct.pack("4H80sI", 5, 0x248A, 0x8266, 1, name.encode(), 0))
         fcntl.ioctl(self.uinput, UI_DEV_CREATE)
         subprocess.run(["udevadm", "settle"], check=True)
@@ -151,7 +158,7 @@ def test_permission_and_another_program_s_grab_are_explained_and_recovered_from(
         studio.sees('Odd "näme"')
         studio.do("remote.choose", remote='Odd "näme"')
     studio.becomes("away")
-    with Device('Odd "näme"') as remote, Device("Bystander") as bystander:
+    with Device('Odd "näme"', [PAGE_DOWN]) as remote, Device("Bystander", [PAGE_DOWN]) as bystander:
         with as_an_ordinary_user():
             studio.becomes("denied")
         verdict = studio.desk.checks[0].judge()
