@@ -69,3 +69,16 @@ def test_the_config_file_moves_the_port_for_service_and_commands_alike(service):
     assert service.start().cli("status").returncode == 0
     assert "line 3: unknown key server.lam" in service.log.read_text()
     assert service.findings("studio.config")["studio.config"]["status"] == "warn"
+
+
+def test_systemd_is_told_of_readiness_life_and_a_clean_stop(home, service):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(home.run / "notify"))
+        systemd.settimeout(60)
+        service.env |= {"NOTIFY_SOCKET": str(home.run / "notify"), "WATCHDOG_USEC": "900000"}
+        service.start()
+        assert systemd.recv(200).startswith(b"READY=1\n")
+        assert [systemd.recv(200) for _ in range(2)] == [b"WATCHDOG=1"] * 2
+        service.child.process.terminate()
+        assert set(iter(lambda: systemd.recv(200), b"STOPPING=1")) <= {b"WATCHDOG=1"}
+    assert service.child.process.wait(60) == 0
