@@ -164,6 +164,7 @@ test.describe("with nothing connected", () => {
     await page.getByRole("link", { name: "OBS" }).click();
     await expect(page.getByText("Install OBS 28 or newer")).toBeVisible();
     await page.goto("/docs");
+    await page.getByText("Actions: obs").click();
     await expect(page.getByText("Switch scene", { exact: true })).toBeVisible();
     expect(elsewhere).toEqual([]);
   });

@@ -5,5 +5,6 @@ declare const SwaggerUIBundle: (options: object) => void;
 
 const script = document.createElement("script");
 script.src = bundle;
-script.onload = () => SwaggerUIBundle({ url: "/openapi.json", dom_id: "#docs", validatorUrl: null });
+script.onload = () =>
+  SwaggerUIBundle({ url: "/openapi.json", dom_id: "#docs", validatorUrl: null, docExpansion: "none", filter: true });
 document.head.append(script);

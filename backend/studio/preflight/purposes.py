@@ -5,7 +5,16 @@ from typing import Literal
 Purpose = Literal["call", "recording"]
 
 NOT_NEEDED: dict[Purpose, tuple[str, ...]] = {
-    "call": ("obs.mic", "obs.processing", "obs.record_folder", "obs.disk", "obs.pause", "prompter.", "remote."),
+    "call": (
+        "obs.mic",
+        "obs.processing",
+        "obs.record_folder",
+        "obs.disk",
+        "obs.pause",
+        "prompter.",
+        "remote.",
+        "recording.",
+    ),
     "recording": ("camera.virtual", "mic.calls", "mic.default"),
 }
 

@@ -12,6 +12,7 @@ const AREAS: [title: string, icon: IconName, subjects: string[]][] = [
   ["Sound", "headphones", ["output", "audio", "earbuds", "bluetooth"]],
   ["OBS", "clapperboard", ["obs"]],
   ["Prompter", "scroll-text", ["prompter", "remote"]],
+  ["Recording", "film", ["recording"]],
   ["Computer", "cpu", ["machine"]],
   ["studio", "settings", []],
 ];
