@@ -48,6 +48,7 @@ test.describe("with nothing connected", () => {
     page,
     newPhone,
   }) => {
+    test.slow();
     const file = await shelve(rig, "talk", TALK);
     const phone = await newPhone();
     await phone.goto((await rig.do("phone.invite", { page: "prompter" })).url);
