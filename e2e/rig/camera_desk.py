@@ -2,6 +2,7 @@
 
 import contextlib
 import subprocess
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,11 +27,12 @@ class CameraDesk(Service):
         self.child = Child([self.command, "serve"], self.env, self.log)
 
         def ready() -> bool:
+            time.sleep(1)  # Asking without a pause would take half of the guest's one processor.
             with contextlib.suppress(httpx.TransportError):
                 return bool(self.state()["cameras"]["link"]["status"] == "ready")
             return False
 
-        self.child.wait_until(ready, "studio to start", 400)
+        self.child.wait_until(ready, "studio to start", 800)
 
     def cameras(self) -> list[Any]:
         return list(self.state()["cameras"]["cameras"])

@@ -31,6 +31,7 @@ class Cameras(Driver[CamerasState]):
         self._visits: inotify.Inotify | None = None
         self._dirty = asyncio.Event()
         self._stale = False
+        self._about_to_feed = False
         self._added: set[str] = set()
         self._busy = asyncio.Lock()
         self._one_look = asyncio.Lock()
@@ -70,7 +71,11 @@ class Cameras(Driver[CamerasState]):
             if everything:
                 self._stale, added, self._added = False, self._added, set()
                 cameras, loopback = await asyncio.to_thread(self._read, self._visits)
-            held = await asyncio.to_thread(discovery.holders, [camera.node for camera in cameras])
+            elif loopback.node:
+                loopback = await asyncio.to_thread(virtual.read, loopback)
+            unfed = [loopback.node] if loopback.node and loopback.status == "idle" else []
+            held = await asyncio.to_thread(discovery.holders, [*(camera.node for camera in cameras), *unfed])
+            self._about_to_feed = any(held[path] for path in unfed)
             cameras = tuple(camera.but(holders=held[camera.node]) for camera in cameras)
             self.state.set(CamerasState(link=READY, cameras=cameras, virtual=loopback))
         for camera in cameras:
@@ -144,13 +149,16 @@ class Cameras(Driver[CamerasState]):
         idle = [(one.pid, camera.node) for camera in state.cameras for one in camera.holders if not one.streaming]
         # A node that is closed to us cannot be watched, and logging in at the screen may open it.
         denied = any(camera.denied for camera in state.cameras)
+        patience_s = AWAIT_ACCESS_S if denied else AWAIT_STREAM_S if idle or self._about_to_feed else None
         while True:
             with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(AWAIT_ACCESS_S if denied else AWAIT_STREAM_S if idle else None):
+                async with asyncio.timeout(patience_s):
                     await self._dirty.wait()
                 return
             if denied:
                 self._stale = True
+                return
+            if self._about_to_feed and await asyncio.to_thread(virtual.read, state.virtual) != state.virtual:
                 return
             if await asyncio.to_thread(lambda: any(discovery.is_streaming(*one) for one in idle)):
                 return

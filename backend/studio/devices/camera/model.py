@@ -93,6 +93,7 @@ class Camera(Model):
 class VirtualCamera(Model):
     status: Literal["missing", "not_loaded", "idle", "live"] = "missing"
     name: str | None = None
+    node: str | None = None
     exclusive_caps: bool = True
     version: str | None = None
     summary: str = ""

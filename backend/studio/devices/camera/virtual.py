@@ -21,8 +21,9 @@ INSTALL = {
 }
 
 
-def read() -> VirtualCamera:
-    devices = [_device(entry) for entry in entries() if is_loopback(entry)]
+def read(known: VirtualCamera | None = None) -> VirtualCamera:
+    """Given an earlier reading it opens nothing, and so causes no event of its own."""
+    devices = [_device(entry, known) for entry in entries() if is_loopback(entry)]
     if devices:
         return min(devices, key=lambda device: device.status != "live")
     if MODULE.exists():
@@ -45,13 +46,18 @@ def _install_command() -> str | None:
     return next((command for family, command in INSTALL.items() if family in " ".join(lines)), None)
 
 
-def _device(entry: Path) -> VirtualCamera:
+def _has_exclusive_caps(path: str) -> bool:
+    both = v4l2.V4L2_CAP_VIDEO_CAPTURE | v4l2.V4L2_CAP_VIDEO_OUTPUT
+    with contextlib.suppress(OSError), node.opened(path) as descriptor:
+        return bool(node.capabilities(descriptor)[0] & both != both)
+    return True
+
+
+def _device(entry: Path, known: VirtualCamera | None) -> VirtualCamera:
     name, version = attribute(entry / "name"), attribute(MODULE / "version") or None
-    exclusive = True
-    with contextlib.suppress(OSError), node.opened(f"/dev/{entry.name}") as descriptor:
-        both = v4l2.V4L2_CAP_VIDEO_CAPTURE | v4l2.V4L2_CAP_VIDEO_OUTPUT
-        exclusive = node.capabilities(descriptor)[0] & both != both
-    found = VirtualCamera(name=name, version=version, exclusive_caps=exclusive)
+    path = f"/dev/{entry.name}"
+    exclusive = known.exclusive_caps if known else _has_exclusive_caps(path)
+    found = VirtualCamera(name=name, node=path, version=version, exclusive_caps=exclusive)
     # `state` came with version 0.13. Before it, a format is on show only while a program feeds the device.
     state = attribute(entry / "state")
     if state == "capture" if state else attribute(entry / "format"):
