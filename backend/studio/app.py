@@ -4,7 +4,7 @@ import os
 import shlex
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from fastapi import FastAPI
@@ -62,7 +62,7 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
     )
     sound.wire(parts)
     framer = cameras.wire(parts)
-    recording.wire(replace(parts, playback=prompter.wire(parts)))
+    recording.wire(parts, prompter.wire(parts))
     checker = preflight.attach(desk, config_warnings, parts.audio, parts.obs, framer, host.attach(desk))
 
     deck = Deck(desk)

@@ -10,7 +10,6 @@ from studio.core.desk import Desk
 from studio.deck.holds import Holds
 from studio.devices.audio.driver import Audio
 from studio.devices.obs.driver import Obs
-from studio.prompter.playback import Playback
 
 
 @dataclass(frozen=True)
@@ -22,5 +21,4 @@ class Parts:
     holds: Callable[[], Holds]
     may_see: Callable[[Caller], bool]
     """Whether a caller may be sent the camera's picture."""
-    playback: Playback | None = None
     routers: list[APIRouter] = field(default_factory=list)

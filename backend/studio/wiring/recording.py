@@ -1,5 +1,6 @@
 from studio.api.recordings import routes
 from studio.core.finding import Check
+from studio.prompter.playback import Playback
 from studio.routines.sync import actions as sync_actions
 from studio.routines.sync.sample import Sampler
 from studio.routines.sync.wizard import Wizard
@@ -15,9 +16,8 @@ from studio.routines.takes.recordings import actions as recording_actions
 from studio.wiring import Parts
 
 
-def wire(parts: Parts) -> None:
-    desk, obs, playback = parts.desk, parts.obs, parts.playback
-    assert playback
+def wire(parts: Parts, playback: Playback) -> None:
+    desk, obs = parts.desk, parts.obs
     wishes = desk.documents.open("takes", TakeWishes(), portable=True)
     library = Library(desk.documents)
     recorder = Recorder(obs, library, desk.alerts)
