@@ -58,7 +58,6 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
         obs=obs.attach(desk),
         press_key=lambda key, caller: presses.press(key, caller),
         holds=lambda: holds,
-        may_see=pairing.may_see,
     )
     sound.wire(parts)
     framer = cameras.wire(parts)

@@ -19,6 +19,4 @@ class Parts:
     obs: Obs
     press_key: Callable[[str, Caller], Awaitable[None]]
     holds: Callable[[], Holds]
-    may_see: Callable[[Caller], bool]
-    """Whether a caller may be sent the camera's picture."""
     routers: list[APIRouter] = field(default_factory=list)
