@@ -7,7 +7,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 PANEL := backend/studio/panel/index.html
 TYPES := frontend/src/api/schema.d.ts
-PYTEST := $(BIN)/pytest -n 2 --dist loadfile
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile --durations=15
 
 .PHONY: help run demo dev test test-quick test-full lint format bench screenshots wheel pins tools packages
 
