@@ -1,8 +1,12 @@
-import { expect, expectAccessible, test } from "./rig";
+import { expect as briefly, expectAccessible, test } from "./rig";
+
+// Each step is a whole check, or two, and listening to a sentence takes as long as the sentence.
+const expect = briefly.configure({ timeout: 60_000 });
 
 test.use({ desk: "live" });
 
 test("a first visit guides, and later the view names faults and fixes them", async ({ page, rig }) => {
+  test.slow();
   const verdict = page.getByRole("region", { name: "Verdict" });
   const mic = { inputName: "Mic/Aux" };
   await page.goto("/");

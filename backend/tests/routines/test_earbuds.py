@@ -43,7 +43,7 @@ def alerts(state):
     return " ".join(f"{one['message']} {one['remedy']}" for one in state["alerts"]["alerts"])
 
 
-@quick_on("pipewire")
+@quick_on("pulseaudio")
 def test_one_key_moves_the_sound_and_it_follows_the_earbuds_out_of_range_and_back(sound, bluez, service):
     sound.add_output("monitor", "HDMI monitor")
     desk = service.start("audio", "bluetooth")

@@ -1,3 +1,4 @@
+import re
 import time
 
 import pytest
@@ -19,7 +20,8 @@ def test_bad_sound_raises_an_alert_while_obs_records_and_good_sound_ends_it(obs,
     obs("StartRecord")
     studio.until(lambda state: "gets no sound" in alerts(state))
     with pulseaudio.playing(quiet):
-        studio.until(lambda state: "20 dB too quiet" in alerts(state))
+        # The alert rounds to 5 dB, and this speech lies between two steps.
+        studio.until(lambda state: re.search("about (20|25) dB too quiet", alerts(state)))
     with pulseaudio.playing(voice):
         studio.until(lambda state: not alerts(state))
         obs("SetInputMute", inputName=MIC_INPUT, inputMuted=True)

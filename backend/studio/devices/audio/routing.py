@@ -92,7 +92,9 @@ class Routing:
         try:
             await self.audio.call(move)
         except Conflict:
-            raise Conflict(refused) from None
+            # One that has just ended needs no moving.
+            if any(one.index == stream.index for one in (await self.audio.refresh()).streams(side)):
+                raise Conflict(refused) from None
         await self.audio.confirm(
             lambda state: all(one.device == name for one in state.streams(side) if one.index == stream.index),
             refused,

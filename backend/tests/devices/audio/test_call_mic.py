@@ -96,7 +96,7 @@ def test_a_call_keeps_its_sound_through_changes_and_a_crash_and_gets_the_mic_bac
         wait_for(lambda: loud(call.hear()))
 
 
-@quick_on("pipewire")
+@quick_on("pulseaudio")
 def test_it_is_rebuilt_once_after_a_replug_a_lost_module_and_a_server_restart(sound, desk, tmp_path):
     talk = media.write_sound(tmp_path / "bursts.wav", bursts(30))
     desk.do("callmic.enable", delay_ms=100, denoise=True)
@@ -143,6 +143,7 @@ def test_it_is_not_taken_from_under_real_firefox(sound, desk, home):
         assert (sound.modules(CALL_MIC), sound.default("source")) == ([], MIC)
 
 
+@quick_on("pulseaudio")
 def test_what_the_far_end_says_is_never_played_into_it(sound, desk):
     desk.do("callmic.enable", delay_ms=100)
     with sound.call():
@@ -157,7 +158,7 @@ def test_what_the_far_end_says_is_never_played_into_it(sound, desk):
     assert "feed back" in desk.attempt("mic.choose", mic="effects").json()["detail"]
 
 
-@quick_on("pipewire")
+@quick_on("pulseaudio")
 def test_the_keyboards_mute_key_on_it_mutes_the_desk_and_a_new_mic_is_followed(sound, desk, tone):
     sound.add_mic("headset", "Headset")
     desk.do("callmic.enable", delay_ms=100)

@@ -22,6 +22,7 @@ def listed(desk, side, name):
     desk.until(lambda state: any(one["id"] == name for one in state["audio"][side]))
 
 
+@quick_on("pulseaudio")
 def test_the_order_holds_across_a_replug_a_takeover_and_a_restart_and_calls_move_along(sound, desk):
     def plug_in():
         sound.add_mic("yeti", "Blue Microphones Analog Stereo", **YETI)
@@ -48,7 +49,7 @@ def test_the_order_holds_across_a_replug_a_takeover_and_a_restart_and_calls_move
         sound.remove_mic("yeti")
         sound.remove_output("earphones")
         on("spare", "monitor")
-        assert desk.findings("mic.present")["mic.present"]["status"] == "warn"
+        wait_for(lambda: desk.findings("mic.present")["mic.present"]["status"] == "warn")
         desk.do("mic.set_order", order=["Blue Yeti", "Spare", "Desk mic"])
         plug_in()
         on("yeti", "earphones")
@@ -119,6 +120,7 @@ def test_real_chromium_is_moved_and_real_firefox_is_said_to_refuse(sound, desk, 
         assert (sound.device_of("Chromium input"), sound.device_of("Firefox")) == (MIC, "webcam")
 
 
+@quick_on("pulseaudio")
 @pytest.mark.parametrize("fallback", ["webcam", "speakers.monitor"])
 def test_a_muted_mic_unplugged_in_a_call_leaves_the_call_silent(sound, desk, tmp_path, fallback):
     tone = media.write_sound(tmp_path / "tone.wav", media.tone(60, -12))
@@ -147,7 +149,7 @@ def test_a_muted_mic_unplugged_in_a_call_leaves_the_call_silent(sound, desk, tmp
         wait_for(lambda: max(map(abs, call.hear())) > 0.1, "the fallback, which was live all along")
 
 
-@quick_on("pipewire")
+@quick_on("pulseaudio")
 def test_output_volume_and_mute(sound, desk):
     sound.pactl("set-sink-volume", "speakers", "80%", "40%")
     desk.do("output.set_volume", volume_percent=50)

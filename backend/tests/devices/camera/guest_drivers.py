@@ -225,7 +225,9 @@ def test_a_look_leaves_the_mode_as_it_was_and_a_call_alone(desk):
     camera = desk.plug(UsbCamera(serial="BUSY", formats=[("YUYV", [(160, 120, (30, 15)), *SMALL])]))
     run("v4l2-ctl", "-d", camera.node, "-v", "width=160,height=120", "-p", "15")
     before = run("v4l2-ctl", "-d", camera.node, "-V", "-P")
-    assert desk.finding("camera.picture")["status"] == "ok"
+    # A look gives way to whoever opens the device, which udev may do just after it is plugged in.
+    wait_for(lambda: desk.finding("camera.picture")["status"] == "ok", "a look at the picture", 120)
+    looks = camera.streams_started
     assert (camera.mode[1], run("v4l2-ctl", "-d", camera.node, "-V", "-P")) == (2, before)
 
     with a_call(camera.node) as call:
@@ -234,12 +236,12 @@ def test_a_look_leaves_the_mode_as_it_was_and_a_call_alone(desk):
                 [(one["program"], one["streaming"]) for one in desk.listed(camera)["holders"]] == [("v4l2-ctl", True)]
             )
         )
-        wait_for(lambda: camera.streams_started == 2)
+        wait_for(lambda: camera.streams_started == looks + 1)
         finding = desk.finding("camera.picture")
         assert (finding["status"], "v4l2-ctl" in finding["message"]) == ("unknown", True)
         assert desk.attempt("camera.set_preview").status_code == 409
         desk.do("camera.set_zoom", factor=2)
-        assert (call.poll(), camera.streams_started, camera.values["zoom"]) == (None, 2, (200,))
+        assert (call.poll(), camera.streams_started, camera.values["zoom"]) == (None, looks + 1, (200,))
 
 
 def test_a_preview_opens_only_when_asked_and_gives_way(desk):

@@ -1,8 +1,11 @@
 import compileall
+import sys
 from pathlib import Path
 
+import pytest
+
 import studio
-from rig import kernel, loopback, media, patterns
+from rig import kernel, loopback, media, patterns, vm
 from rig.vm_tests import in_vm
 
 
@@ -13,3 +16,13 @@ def prepare():
 
 
 test_on_real_drivers = in_vm(Path(__file__).with_name("guest_drivers.py"), prepare=prepare, timeout_s=1800)
+test_with_obs = pytest.mark.slow(in_vm(Path(__file__).with_name("guest_obs.py"), prepare=prepare, timeout_s=2400))
+
+
+@pytest.mark.slow
+@pytest.mark.rig
+@pytest.mark.timeout(1200)
+def test_settings_come_back_after_a_real_suspend():
+    prepare()
+    done = vm.run([sys.executable, Path(__file__).with_name("guest_suspend.py")])
+    assert done.returncode == 0, done.stdout
