@@ -17,6 +17,7 @@ from studio.preflight.report import CheckOptions, Report, is_ready
 
 log = logging.getLogger(__name__)
 SETTLE_S = 2.5
+SLOW_TO_CONNECT_S = 0.5
 REJUDGE_DELAY_S = 0.1
 NOT_CHECKED = unknown("Not checked yet.")
 NOT_SPOKEN = skipped("Nobody was asked to speak.")
@@ -49,10 +50,9 @@ class Preflight:
         async with self._one_at_a_time:
             self.state.update(running="speech" if options.speak else "checks")
             try:
-                await self._desk.settle(SETTLE_S)
                 if not options.only:
                     self._probed.pop("mic.speech", None)
-                findings = await self._judge(checks, options, self._probe)
+                findings = await self._judge_once_connected(checks, options)
                 changed: Sequence[str] = ()
                 if options.fix or options.undo:
                     changed = await self._fix(findings) if options.fix else (await self._memory.undo()).changes
@@ -98,6 +98,21 @@ class Preflight:
             if check.id in wanted and check.needs:
                 wanted.add(check.needs)
         return [check for check in checks if check.id in wanted]
+
+    async def _judge_once_connected(self, checks: Sequence[Check | Probe], options: CheckOptions) -> list[Finding]:
+        """While one device is slow to connect, the others are looked at and listened to already."""
+        early: dict[str, Verdict] = {}
+
+        async def probe_once(probe: Probe) -> Verdict:
+            if probe.id not in early or early[probe.id].status in ("skipped", "unknown"):
+                early[probe.id] = await self._probe(probe)
+            return early[probe.id]
+
+        async with asyncio.TaskGroup() as group:
+            connected = group.create_task(self._desk.settle(SETTLE_S))
+            if (await asyncio.wait([connected], timeout=SLOW_TO_CONNECT_S))[1]:
+                await self._judge(checks, options, probe_once)
+        return await self._judge(checks, options, probe_once)
 
     async def _judge(
         self, checks: Sequence[Check | Probe], options: CheckOptions, probe: Callable[[Probe], Awaitable[Verdict]]

@@ -106,11 +106,25 @@ function receive(message: Message, first: boolean): void {
   const jumped = first || clockOffsetMs - offsetMs > SILENCE_MS;
   clockOffsetMs = jumped ? offsetMs : Math.max(offsetMs, clockOffsetMs - 0.5);
   if (first) viewer.set(message.viewer);
-  if (Object.keys(message.slices).length > 0) state.set({ ...state.value, ...message.slices } as State);
+  if (Object.keys(message.slices).length > 0)
+    state.set({ ...state.value, ...shared(state.value, message.slices) } as State);
   link.set("up");
   for (const [name, frame] of Object.entries(message.feeds)) {
     for (const listener of feedListeners.get(name) ?? []) listener(frame as never);
   }
+}
+
+/** `next`, with each part that has not changed taken from `old`, so that only what changed is rendered again. */
+function shared<Value>(old: unknown, next: Value): Value {
+  if (!old || !next || typeof old !== "object" || typeof next !== "object") return next;
+  const [before, after] = [old, next] as Record<string, unknown>[] as [
+    Record<string, unknown>,
+    Record<string, unknown>,
+  ];
+  const names = Object.keys(after);
+  for (const name of names) if (Object.hasOwn(before, name)) after[name] = shared(before[name], after[name]);
+  const same = names.length === Object.keys(before).length && names.every((name) => after[name] === before[name]);
+  return same ? (old as Value) : next;
 }
 
 function lose(): void {

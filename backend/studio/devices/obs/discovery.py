@@ -1,7 +1,9 @@
 """Finds OBS's port and password in its own settings."""
 
 import configparser
+import contextlib
 import json
+import socket
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,13 @@ class Endpoint:
     password: str = field(repr=False)
     enabled: bool = True
     password_from_config: bool = False
+
+    def is_listening(self, timeout_s: float) -> bool:
+        """Blocks, though on loopback the answer is immediate."""
+        parts = urlsplit(self.url)
+        with contextlib.suppress(OSError), socket.create_connection((parts.hostname, parts.port or 80), timeout_s):
+            return True
+        return False
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,9 @@
 
 import asyncio
 import contextlib
-import socket
 import time
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any
-from urllib.parse import urlsplit
 
 from studio.core.config import ObsConfig
 from studio.core.driver import READY, Driver
@@ -34,6 +32,8 @@ CONFIRM_S = 2
 # OBS removes every source before it says that it is quitting, and may crash if asked about them meanwhile.
 REMOVAL_QUIET_S = 0.3
 CATCH_UP_S = 15
+KNOCKS = 8
+GATHER_S = 0.02
 BACKLOG = 100
 
 
@@ -57,6 +57,7 @@ class Obs(Driver[ObsState]):
         self._meter_users = 0
         self._loading = False
         self._removing = False
+        self._closed: list[Endpoint] = []
         self._announced: dict[str, tuple[str | None, float]] = {}
 
     def ready(self) -> ObsState:
@@ -86,6 +87,14 @@ class Obs(Driver[ObsState]):
             if self.state.value.link.ready:
                 self.state.update(**changes)
             return self.state.value
+
+    async def switch_scene(self, scene: str) -> bool:
+        """The commonest press, so it is written and read back in one round trip. True if it is on air already."""
+        async with self._reading:
+            _, now = await self.run([("SetCurrentProgramScene", {"sceneName": scene}), ("GetCurrentProgramScene", {})])
+            if self.state.value.link.ready:
+                self.state.update(program=now["currentProgramSceneName"])
+        return self.state.value.program == scene
 
     async def confirm(
         self, section: Section, done: Callable[[ObsState], object], otherwise: str, remedy: str | None = None
@@ -147,10 +156,11 @@ class Obs(Driver[ObsState]):
             client.disconnect()
 
     async def _connect(self) -> ObsClient:
+        await self._wait_while_closed()
         failures: list[Unavailable] = []
         for endpoint in await asyncio.to_thread(find_endpoints, self.config):
             if rejection := self.rejections.get(endpoint):
-                if await asyncio.to_thread(_is_listening, endpoint):
+                if await asyncio.to_thread(endpoint.is_listening, 1):
                     failures.append(Rejected(rejection.message, rejection.remedy))
                     continue
                 del self.rejections[endpoint]  # Its next start is a new chance.
@@ -164,12 +174,22 @@ class Obs(Driver[ObsState]):
                     raise
                 if isinstance(failure, Rejected):
                     self.rejections[endpoint] = failure
+                if isinstance(failure, NotListening) and endpoint.url.startswith("ws://127.0.0.1:"):
+                    self._closed.append(endpoint)
                 if isinstance(failure, NotListening) and not endpoint.enabled:
                     remedy = f"In OBS, open {SETTINGS} and tick “Enable WebSocket server”."
                     failure = NeedsAttention("OBS's WebSocket server is turned off.", remedy)
                 failures.append(failure)
         # With several installs, the one that answered says most.
         raise next((failure for failure in failures if isinstance(failure, Rejected)), failures[0])
+
+    async def _wait_while_closed(self) -> None:
+        """OBS is closed for most of the day, and a knock on its port costs a tenth of a full attempt."""
+        closed, self._closed = self._closed, []
+        for _ in range(KNOCKS if closed else 0):
+            if any(endpoint.is_listening(0.01) for endpoint in closed):
+                return
+            await asyncio.sleep(self.retry_s)
 
     async def _read_everything(self) -> None:
         try:
@@ -197,6 +217,8 @@ class Obs(Driver[ObsState]):
     async def _follow_events(self) -> None:
         while True:
             await self._dirty.wait()
+            # Events come in bursts, and the press that caused them should reach the panels first.
+            await asyncio.sleep(GATHER_S)
             while self._removing:
                 self._removing = False
                 await asyncio.sleep(REMOVAL_QUIET_S)
@@ -251,13 +273,3 @@ class Obs(Driver[ObsState]):
             self._stale |= set(sections_stale_after(event.name))
         if self._stale:
             self._dirty.set()
-
-
-def _is_listening(endpoint: Endpoint) -> bool:
-    parts = urlsplit(endpoint.url)
-    with (
-        contextlib.suppress(OSError),
-        socket.create_connection((parts.hostname, parts.port or 80), timeout=1),
-    ):
-        return True
-    return False

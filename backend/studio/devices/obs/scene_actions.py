@@ -1,6 +1,8 @@
 """What is on screen: scenes, transitions, visibility and filters."""
 
+import contextlib
 import re
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from pydantic import Field
@@ -63,13 +65,16 @@ def scene_look(obs: Obs, params: SceneParams) -> Look:
 async def set_scene(obs: Obs, params: SceneParams) -> None:
     """Puts a scene on air, with OBS's current transition."""
     scene = params.scene
-    await _with_scene(obs, "SetCurrentProgramScene", scene)
-    await obs.confirm("program", lambda state: state.program == scene, f"OBS did not switch to “{scene}”.")
+    async with _naming(obs, scene):
+        if not await obs.switch_scene(scene):
+            await obs.confirm("program", lambda state: state.program == scene, f"OBS did not switch to “{scene}”.")
 
 
-async def _with_scene(obs: Obs, request: str, scene: str) -> None:
+@contextlib.asynccontextmanager
+async def _naming(obs: Obs, scene: str) -> AsyncIterator[None]:
+    """If OBS refuses because there is no such scene, say that in studio's own words."""
     try:
-        await obs.request(request, sceneName=scene)
+        yield
     except (NotFound, Conflict):
         (await obs.refresh("scenes")).scene(scene)
         raise
@@ -90,7 +95,8 @@ def preview_look(obs: Obs, params: SceneParams) -> Look:
 async def set_preview(obs: Obs, params: SceneParams) -> None:
     """Lines a scene up in studio mode."""
     _in_studio_mode(obs)
-    await _with_scene(obs, "SetCurrentPreviewScene", params.scene)
+    async with _naming(obs, params.scene):
+        await obs.request("SetCurrentPreviewScene", sceneName=params.scene)
     await obs.confirm("program", lambda state: state.preview == params.scene, "OBS did not preview that scene.")
 
 

@@ -6,6 +6,7 @@ import { toast, toastProblem } from "../../ui/toast";
 import { BUSY_AFTER_MS } from "../../ui/useWork";
 
 export const HOLD_MS = 800;
+const RISE_MS = 30;
 const HINT_MS = 1500;
 const ARMED_MS = 5000;
 
@@ -90,7 +91,8 @@ export function end(id: string, completed: boolean): void {
   if (!finish) return;
   gestures.delete(id);
   finish(completed);
-  show(id, { down: false, holding: false });
+  // A moment later, so that the browser paints the key coming up and lighting together, and not while it waits.
+  setTimeout(() => gestures.has(id) || show(id, { down: false, holding: false }), RISE_MS);
 }
 
 /** A click with no press before it, as from a screen reader: twice to confirm, and twice to hold and let go. */
