@@ -1,6 +1,7 @@
 """Say whether the desk is ready, with or without the service. Exit 0: ready. 1: not ready. 2: could not run."""
 
 import argparse
+import gc
 import json
 import shlex
 import shutil
@@ -41,6 +42,8 @@ def run(options: argparse.Namespace) -> int:
     try:
         report = ask("POST", "/api/check", wanted)
     except NotRunning:
+        # It is over in seconds, and collecting during the imports would take a tenth of that.
+        gc.disable()
         from studio.cli.local import with_own_drivers
         from studio.preflight.report import CheckOptions
 
