@@ -42,12 +42,13 @@ def run(options: argparse.Namespace) -> int:
     try:
         report = ask("POST", "/api/check", wanted)
     except NotRunning:
-        # It is over in seconds, and collecting during the imports would take a tenth of that.
+        # It is over in seconds, and collecting garbage during the imports and at exit would add to them.
         gc.disable()
         from studio.cli.local import with_own_drivers
         from studio.preflight.report import CheckOptions
 
         report = with_own_drivers(lambda studio: studio.preflight.run(CheckOptions(**wanted))).model_dump(mode="json")
+        gc.freeze()
     except Failure as failure:
         raise Failure(str(failure), exit_code=2) from None
     if options.json:

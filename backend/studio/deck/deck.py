@@ -51,7 +51,10 @@ class Deck:
         return Wired.of(key, self._desk.catalogue)
 
     def presets(self) -> list[Preset]:
-        return [preset for offer in self._desk.presets for preset in offer()]
+        """Those of a group with a pinned key come first, so that Mute is the deck's first key."""
+        offered = [preset for offer in self._desk.presets for preset in offer()]
+        leading = {preset.group for preset in offered if preset.pinned}
+        return sorted(offered, key=lambda preset: preset.group not in leading)
 
     def face_of(self, key: Behaviour) -> Face:
         wired = self._try_wire(key)
