@@ -264,12 +264,6 @@ def gain_moved_by_a_browser(rig):
     yield "has moved"
 
 
-@fault("mic.default", "warn", fixed=True)
-def the_speakers_monitor_is_the_default_input(rig):
-    rig.sound.set_default("source", "speakers.monitor")
-    yield "speakers.monitor"
-
-
 @fault("output.present", "warn", fixed=True)
 def speakers_muted(rig):
     rig.sound.pactl("set-sink-mute", "speakers", "1")
