@@ -65,6 +65,7 @@ def test_marks_keep_the_files_time_through_pauses_and_a_crash_of_studio(ready, o
         assert before_s - 0.5 < change_s < after_s + 0.5, (marks, changes)
 
 
+@pytest.mark.slow
 def test_it_pauses_at_each_section_and_a_retake_goes_back_to_the_one_just_read(ready, obs, listed):
     load_script(ready, wpm=600)
     ready.do("take.configure", pause_at_sections=True)
@@ -80,6 +81,9 @@ def test_it_pauses_at_each_section_and_a_retake_goes_back_to_the_one_just_read(r
     held_at(24)
     ready.http.post("/api/keys/retake/press").raise_for_status()
     held_at(12)
+    # Resumed within a frame or two of pausing, OBS never pauses again. studio's own actions wait; this one must too.
+    frames = obs("GetStats")["renderTotalFrames"]
+    wait_for(lambda: obs("GetStats")["renderTotalFrames"] > frames + obs.fps)
     obs("ResumeRecord")
     held_at(24)
     ready.do("take.stop")
