@@ -14,8 +14,9 @@ from typing import Any
 
 import v4l2
 
+from studio.core import inotify
 from studio.core.errors import Conflict, Unavailable
-from studio.devices.camera import inotify, node
+from studio.devices.camera import node
 from studio.devices.camera.model import Camera, CaptureFormat, CaptureSize
 from studio.devices.camera.quirks import quirks
 
@@ -83,19 +84,15 @@ def stream(camera: Camera, interval_s: float, stop: threading.Event, deliver: Ca
                     if buffer.bytesused and not buffer.flags & DAMAGED:
                         last_s = now_s
                         if now_s >= due_s:
-                            due_s, data = now_s + interval_s, buffers[buffer.index][: buffer.bytesused]
-                            deliver(
-                                Frame(
-                                    node.code_of(pixels.pixelformat),
-                                    pixels.width,
-                                    pixels.height,
-                                    pixels.bytesperline,
-                                    data,
-                                )
-                            )
+                            due_s = now_s + interval_s
+                            deliver(_frame(pixels, buffers[buffer.index][: buffer.bytesused]))
                     node.ask(descriptor, v4l2.VIDIOC_QBUF, buffer)
                 if now_s - last_s > FIRST_FRAME_S:
                     raise NoFrames(f"“{camera.name}” sends no frames.")
+
+
+def _frame(pixels: Any, data: bytes) -> Frame:
+    return Frame(node.code_of(pixels.pixelformat), pixels.width, pixels.height, pixels.bytesperline, data)
 
 
 def _buffer(index: int = 0) -> Any:

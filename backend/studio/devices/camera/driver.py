@@ -7,10 +7,11 @@ import threading
 from collections.abc import AsyncGenerator, Mapping
 from typing import Any
 
+from studio.core import inotify
 from studio.core.driver import READY, Driver
 from studio.core.errors import Conflict, Disabled, NeedsAttention, Unavailable
 from studio.core.store import Slice, Watchers
-from studio.devices.camera import capture, controls, discovery, inotify, node, virtual
+from studio.devices.camera import capture, controls, discovery, node, virtual
 from studio.devices.camera.capture import Frame
 from studio.devices.camera.model import Camera, CameraControl, CamerasState, VirtualCamera
 
@@ -173,7 +174,7 @@ class Cameras(Driver[CamerasState]):
 
     def _on_visit(self, visits: inotify.Inotify) -> None:
         # Whoever had it open for writing may have changed its controls, and a new signal brings new formats.
-        self._stale |= bool(visits.drain() & (inotify.CLOSED_AFTER_WRITING | inotify.ATTRIBUTES))
+        self._stale |= bool(visits.drain() & (inotify.WRITTEN | inotify.ATTRIBUTES))
         self._dirty.set()
 
 

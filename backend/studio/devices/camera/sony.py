@@ -1,12 +1,13 @@
 """Sony's Bluetooth LE remote protocol, through BlueZ. It can press the zoom buttons, and learns no position."""
 
 import asyncio
-import contextlib
-from collections.abc import AsyncIterator, Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 from pydantic import Field
 
+from studio.core import dbus
+from studio.core.dbus import BusService, Objects, having
 from studio.core.documents import Document
 from studio.core.driver import READY, Driver
 from studio.core.errors import Conflict, Disabled, NeedsAttention, NotFound, StudioError, Unavailable
@@ -14,10 +15,8 @@ from studio.core.model import Model
 from studio.core.store import Slice, Watchers
 from studio.devices.camera.model import SonyState
 
-if TYPE_CHECKING:
-    from dbus_fast.aio import MessageBus
-
-ADAPTER, DEVICE, CHARACTERISTIC = (f"org.bluez.{name}1" for name in ("Adapter", "Device", "GattCharacteristic"))
+BLUEZ = "org.bluez"
+ADAPTER, DEVICE, CHARACTERISTIC = (f"{BLUEZ}.{name}1" for name in ("Adapter", "Device", "GattCharacteristic"))
 SONY, CAMERA_MARK = 0x012D, b"\x03\x00"
 SERVICE, COMMANDS = "8000ff00-ff00-ffff-ffff-ffffffffffff", "0000ff01"
 # Its other commands fire the shutter or start a recording. The slow speed makes a timed move repeatable.
@@ -25,7 +24,6 @@ WIDE, TELE = (b"\x02\x47\x7f", b"\x02\x46\x00"), (b"\x02\x45\x10", b"\x02\x44\x0
 LONGEST_MOVE_MS = 10_000
 REPLY_S, SEARCH_S, PAIR_S, CONNECT_S = 3, 30, 60, 60
 TURN_ON = "Turn the camera on, with “Bluetooth Rmt Ctrl” on in its menu."
-Objects = dict[str, dict[str, dict[str, Any]]]
 
 
 class SonyWishes(Model):
@@ -37,68 +35,19 @@ class SonyWishes(Model):
     """The zoom that `tele_ms` reaches from the wide end."""
 
 
-class BlueZ:
-    def __init__(self, bus: "MessageBus") -> None:
-        self.bus = bus
-
-    async def call(
-        self, path: str, interface: str, member: str, signature: str = "", *body: Any, within_s: float = REPLY_S
-    ) -> Any:
-        from dbus_fast import Message, MessageType
-
-        name = interface if interface == "org.freedesktop.DBus" else "org.bluez"
-        try:
-            async with asyncio.timeout(within_s):
-                reply = await self.bus.call(
-                    Message(name, path, interface, member, signature=signature, body=list(body))
-                )
-        except (OSError, EOFError):
-            raise Unavailable("Bluetooth did not answer.", TURN_ON) from None
-        assert reply
-        if reply.message_type == MessageType.ERROR:
-            if reply.error_name == "org.freedesktop.DBus.Error.ServiceUnknown":
-                raise Unavailable("Bluetooth is not running.", "Start it: sudo systemctl start bluetooth")
-            raise Unavailable(f"Bluetooth reports: {reply.body[0] if reply.body else reply.error_name}.", TURN_ON)
-        return reply.body[0] if reply.body else None
-
-    async def objects(self) -> Objects:
-        from dbus_fast import unpack_variants
-
-        found: Objects = unpack_variants(
-            await self.call("/", "org.freedesktop.DBus.ObjectManager", "GetManagedObjects")
-        )
-        return found
-
-    async def changes(self) -> asyncio.Event:
-        """Set whenever BlueZ says anything, comes or goes."""
-        changed = asyncio.Event()
-        self.bus.add_message_handler(lambda message: None if message.reply_serial else changed.set())
-        for rule in ("sender='org.bluez'", "member='NameOwnerChanged',arg0='org.bluez'"):
-            await self.call("/org/freedesktop/DBus", "org.freedesktop.DBus", "AddMatch", "s", f"type='signal',{rule}")
-        return changed
-
-
-@contextlib.asynccontextmanager
-async def _bluez() -> AsyncIterator[BlueZ]:
-    from dbus_fast import AuthError, BusType, DBusError, InvalidAddressError
-    from dbus_fast.aio import MessageBus
-
-    try:
-        bus = await MessageBus(bus_type=BusType.SYSTEM).connect()
-    except (OSError, AuthError, DBusError, InvalidAddressError):
-        raise Unavailable("Cannot reach Bluetooth: there is no system bus.", "Install and start BlueZ.") from None
-    try:
-        yield BlueZ(bus)
-    finally:
-        bus.disconnect()
-
-
-def _having(objects: Objects, interface: str) -> dict[str, dict[str, Any]]:
-    return {path: interfaces[interface] for path, interfaces in objects.items() if interface in interfaces}
+def _explain(failure: dbus.Failure) -> Unavailable:
+    match failure.kind:
+        case "no_bus":
+            return Unavailable("Cannot reach Bluetooth: there is no system bus.", "Install and start BlueZ.")
+        case "stopped":
+            return Unavailable("Bluetooth is not running.", "Start it: sudo systemctl start bluetooth")
+        case "lost" | "no_answer":
+            return Unavailable("Bluetooth did not answer.", TURN_ON)
+    return Unavailable(f"Bluetooth reports: {failure.text or failure.name}.", TURN_ON)
 
 
 def _adapter(objects: Objects) -> str:
-    for path, adapter in _having(objects, ADAPTER).items():
+    for path, adapter in having(objects, ADAPTER).items():
         if adapter.get("Powered"):
             return path
     raise Unavailable("Bluetooth is off, or this computer has none.", "Turn Bluetooth on.")
@@ -112,7 +61,7 @@ class Sony(Driver[SonyState]):
         super().__init__(state)
         self.wishes = wishes
         self.connected = Watchers()
-        self._remote: tuple[BlueZ, str] | None = None
+        self._remote: tuple[BusService, str] | None = None
         self._owed: bytes | None = None
         """A release that has not reached the camera."""
         self._moving = asyncio.Lock()
@@ -125,33 +74,29 @@ class Sony(Driver[SonyState]):
                 if self.state.value.link.status == "disabled":
                     await changed.wait()
                     self.retry_now.set()
-                raise Disabled("No Sony camera is paired.")
-            async with _bluez() as bluez:
-                await self._follow(bluez, address)
+            else:
+                await self._follow(address, changed)
+                self.retry_now.set()
+            raise Disabled("No Sony camera is paired.")
         finally:
             self._remote = None
             unwatch()
 
-    async def _follow(self, bluez: BlueZ, address: str) -> None:
-        changed = await bluez.changes()
-        unwatch = self.wishes.watch(changed.set)
-        lost = asyncio.ensure_future(bluez.bus.wait_for_disconnect())  # type: ignore[no-untyped-call]
-        lost.add_done_callback(lambda done: done.cancelled() or done.exception())
-        lost.add_done_callback(lambda _: changed.set())
-        try:
+    async def _follow(self, address: str, changed: asyncio.Event) -> None:
+        """Until another camera is wanted, or none."""
+        async with dbus.connect(BLUEZ, _explain) as bluez, asyncio.TaskGroup() as group:
+            lost = group.create_task(bluez.lost())
+            await bluez.listen(lambda _: changed.set())
             while self.wishes.value.address == address:
                 changed.clear()
                 await self._look(bluez, address)
                 await changed.wait()
-            self.retry_now.set()
-            raise Disabled("No Sony camera is paired.")
-        finally:
-            unwatch()
+            lost.cancel()
 
-    async def _look(self, bluez: BlueZ, address: str) -> None:
+    async def _look(self, bluez: BusService, address: str) -> None:
         objects = await bluez.objects()
         _adapter(objects)
-        devices = _having(objects, DEVICE)
+        devices = having(objects, DEVICE)
         path = next((path for path, one in devices.items() if one["Address"] == address and one.get("Paired")), None)
         if path is None:
             raise NeedsAttention("The Sony camera is no longer paired.", "Pair it again.")
@@ -161,7 +106,7 @@ class Sony(Driver[SonyState]):
                 raise off
             try:
                 # This waits in the adapter until the camera advertises, so being off costs next to nothing.
-                await bluez.call(path, DEVICE, "Connect", within_s=CONNECT_S)
+                await bluez.call(path, f"{DEVICE}.Connect", timeout_s=CONNECT_S)
             except Unavailable:
                 raise off from None
         elif devices[path].get("ServicesResolved") and self._remote is None:
@@ -213,17 +158,19 @@ class Sony(Driver[SonyState]):
         if self._remote is None:
             raise Unavailable("The Sony camera dropped its Bluetooth link.", TURN_ON)
         bluez, characteristic = self._remote
-        await bluez.call(characteristic, CHARACTERISTIC, "WriteValue", "aya{sv}", command, {})
+        await bluez.call(characteristic, f"{CHARACTERISTIC}.WriteValue", "aya{sv}", command, {}, timeout_s=REPLY_S)
 
     async def pair(self, address: str | None, report: Callable[[float | None, str], None]) -> None:
         from dbus_fast import Variant
 
-        async with _bluez() as bluez:
-            changed, adapter = await bluez.changes(), _adapter(await bluez.objects())
+        async with dbus.connect(BLUEZ, _explain) as bluez:
+            changed = asyncio.Event()
+            await bluez.listen(lambda _: changed.set())
+            adapter = _adapter(await bluez.objects())
             report(None, "Looking for the camera. In its menu, choose Bluetooth Settings > Pairing.")
             # BlueZ ends the search by itself when this connection closes.
-            await bluez.call(adapter, ADAPTER, "SetDiscoveryFilter", "a{sv}", {"Transport": Variant("s", "le")})
-            await bluez.call(adapter, ADAPTER, "StartDiscovery")
+            await bluez.call(adapter, f"{ADAPTER}.SetDiscoveryFilter", "a{sv}", {"Transport": Variant("s", "le")})
+            await bluez.call(adapter, f"{ADAPTER}.StartDiscovery")
             try:
                 async with asyncio.timeout(SEARCH_S):
                     while not (found := _cameras_in(await bluez.objects(), address)):
@@ -231,17 +178,15 @@ class Sony(Driver[SonyState]):
                         changed.clear()
             except TimeoutError:
                 raise NotFound("No Sony camera is offering to pair.", f"{TURN_ON} Then choose Pairing there.") from None
-            await bluez.call(adapter, ADAPTER, "StopDiscovery")
+            await bluez.call(adapter, f"{ADAPTER}.StopDiscovery")
             if len(found) > 1:
                 names = ", ".join(f"{one.get('Alias')} ({one['Address']})" for one in found.values())
                 raise Conflict(f"Several Sony cameras are near: {names}.", "Turn the others off, or give an address.")
             [(path, device)] = found.items()
             if not device.get("Paired"):
                 report(None, f"Confirm on the screen of {device.get('Alias')}.")
-                await bluez.call(path, DEVICE, "Pair", within_s=PAIR_S)
-            await bluez.call(
-                path, "org.freedesktop.DBus.Properties", "Set", "ssv", DEVICE, "Trusted", Variant("b", True)
-            )
+                await bluez.call(path, f"{DEVICE}.Pair", timeout_s=PAIR_S)
+            await bluez.set(path, DEVICE, "Trusted", True)
         await self.wishes.update(
             lambda old: old if old.address == device["Address"] else SonyWishes(address=device["Address"])
         )
@@ -251,15 +196,15 @@ class Sony(Driver[SonyState]):
 def _cameras_in(objects: Objects, address: str | None) -> dict[str, dict[str, Any]]:
     return {
         path: device
-        for path, device in _having(objects, DEVICE).items()
+        for path, device in having(objects, DEVICE).items()
         if bytes(device.get("ManufacturerData", {}).get(SONY, b"")).startswith(CAMERA_MARK)
         and (address is None or device["Address"] == address.upper())
     }
 
 
 def _command_characteristic(objects: Objects, device: str) -> str:
-    services = [path for path, one in _having(objects, "org.bluez.GattService1").items() if one["UUID"] == SERVICE]
-    for path, one in _having(objects, CHARACTERISTIC).items():
+    services = [path for path, one in having(objects, f"{BLUEZ}.GattService1").items() if one["UUID"] == SERVICE]
+    for path, one in having(objects, CHARACTERISTIC).items():
         if path.startswith(f"{device}/") and one["Service"] in services and one["UUID"].startswith(COMMANDS):
             return path
     raise NeedsAttention("The Sony camera does not offer its remote control.", TURN_ON)

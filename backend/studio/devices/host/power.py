@@ -1,12 +1,14 @@
 """The desktop's power mode, through power-profiles-daemon."""
 
 import contextlib
-from typing import Any, Literal
+from typing import Literal
 
+from studio.core import dbus
 from studio.core.action import ActionSet, Params
 from studio.core.errors import Conflict, Unavailable
 
 NAME, PATH = "net.hadess.PowerProfiles", "/net/hadess/PowerProfiles"
+BY_HAND = "Change it in the desktop's power settings."
 
 
 class Power:
@@ -17,27 +19,18 @@ class Power:
     async def read(self) -> str | None:
         self.profile = None
         with contextlib.suppress(Unavailable):
-            self.profile = (await _ask("Get", "ss", NAME, "ActiveProfile"))[0].value
+            async with _daemon() as daemon:
+                self.profile = await daemon.get(PATH, NAME, "ActiveProfile")
         return self.profile
 
 
-async def _ask(member: str, signature: str, *body: Any) -> Any:
-    from dbus_fast import BusType, Message, MessageType
-    from dbus_fast.aio import MessageBus
+def _explain(_: dbus.Failure) -> Unavailable:
+    return Unavailable("The power mode cannot be reached.", BY_HAND)
 
-    try:
-        bus = await MessageBus(bus_type=BusType.SYSTEM).connect()
-    except (OSError, EOFError, ValueError):
-        raise Unavailable("There is no system bus.") from None
-    try:
-        reply = await bus.call(
-            Message(NAME, PATH, "org.freedesktop.DBus.Properties", member, signature=signature, body=list(body))
-        )
-    finally:
-        bus.disconnect()
-    if reply.message_type is MessageType.ERROR:
-        raise Unavailable("The power mode cannot be reached.", "Change it in the desktop's power settings.")
-    return reply.body
+
+def _daemon() -> contextlib.AbstractAsyncContextManager[dbus.BusService]:
+    # Some desktops start it only when it is first asked.
+    return dbus.connect(NAME, _explain, autostart=True)
 
 
 class ProfileParams(Params):
@@ -50,8 +43,7 @@ actions = ActionSet[Power](queue="power")
 @actions.define("machine.set_power_profile", "Power mode", icon="cpu")
 async def set_power_profile(power: Power, params: ProfileParams) -> None:
     """Sets the desktop's power mode."""
-    from dbus_fast import Variant
-
-    await _ask("Set", "ssv", NAME, "ActiveProfile", Variant("s", params.profile))
+    async with _daemon() as daemon:
+        await daemon.set(PATH, NAME, "ActiveProfile", params.profile)
     if await power.read() != params.profile:
-        raise Conflict(f"The power mode stayed at {power.profile}.", "Change it in the desktop's power settings.")
+        raise Conflict(f"The power mode stayed at {power.profile}.", BY_HAND)
