@@ -8,10 +8,6 @@ from rig.sound import Kind
 
 
 def quick_on(kind: Kind) -> pytest.MarkDecorator:
-    """The test runs on both servers, but on the other one only in `make test-full`.
-
-    One that waits for a default to change is quick on PulseAudio: PipeWire 0.3.65 can lose such a change,
-    probably while a new client connects, and every `pactl` is a new one.
-    """
+    """The test runs on both servers, but on the other one only in `make test-full`."""
     kinds = [pytest.param(one, marks=() if one == kind else pytest.mark.slow) for one in get_args(Kind)]
     return pytest.mark.parametrize("sound", kinds, indirect=True)

@@ -76,7 +76,7 @@ class SoundServer:
             bus = self._spawn("dbus-daemon", "--session", "--nofork", f"--address=unix:path={run}/bus")
             bus.wait_until((run / "bus").exists, "the session bus")
             self._spawn("pipewire").wait_until((run / "pipewire-0").exists, "PipeWire")
-            self._spawn("wireplumber")
+            self.session_manager = self._spawn("wireplumber")
             self._spawn("pipewire-pulse")
         self.server.wait_until(lambda: self._try("info"), "the sound server")
         self.add_output("speakers", "Speakers")

@@ -28,7 +28,8 @@ class CallMicKeeper:
 
     async def enable(self, delay_ms: int | None, denoise: bool | None) -> None:
         async with self._lock:
-            mic, state, before = self.audio.input(), self.audio.ready(), self.audio.wishes.value.call_mic
+            state = await self.audio.catch_up()
+            mic, before = self.audio.input(), self.audio.wishes.value.call_mic
             if state.call_mic and not state.plumbing:
                 raise Conflict(f"Another source is already named {CALL_MIC}.", "Remove or rename it.")
             changes = {"delay_ms": delay_ms, "denoise": denoise}

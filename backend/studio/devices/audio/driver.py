@@ -11,14 +11,13 @@ from studio.core.documents import Document
 from studio.core.driver import Driver
 from studio.core.errors import Conflict, NotFound, Unavailable
 from studio.core.store import Slice
+from studio.devices.audio.defaults import Defaults
 from studio.devices.audio.model import AudioState, AudioWishes, D, Input, Side, SoundCard, SoundOutput
-from studio.devices.audio.pulse import Pulse, connect
-from studio.devices.audio.reading import read_state
+from studio.devices.audio.pulse import STALL_S, Pulse, connect
+from studio.devices.audio.reading import read_state, server_kind
 
 # A frozen server sends no event.
 HEARTBEAT_S = 2
-# WirePlumber does nothing else while it saves its state, which on a busy disk takes seconds.
-CONFIRM_S = 8
 REREAD_S = 0.5
 FACILITIES = ("source", "sink", "source_output", "sink_input", "card", "module")
 EVERYTHING = ("server_info", *(f"{facility}_list" for facility in FACILITIES))
@@ -34,6 +33,7 @@ class Audio(Driver[AudioState]):
         self.picked: dict[Side, str] = {}
         """The instances that a person made the default in the desktop's mixer. They go before the saved order."""
         self._pulse: Pulse | None = None
+        self._defaults: Defaults | None = None
         self._listed: dict[str, Any] = {}
         self._stale: set[str] = set()
         self._dirty = asyncio.Event()
@@ -45,14 +45,17 @@ class Audio(Driver[AudioState]):
             self._pulse = pulse
             try:
                 group.create_task(pulse.lost())
-                await pulse.subscribe(self._on_event, "server", *FACILITIES)
+                await pulse.subscribe(self._on_event, "server", "client", *FACILITIES)
+                if server_kind(await self._server_info()) == "PipeWire":
+                    self._defaults = Defaults(pulse, lambda: self._mark(*EVERYTHING))
+                    group.create_task(self._defaults.keep())
                 while True:
                     self._dirty.clear()
                     stale, self._stale = self._stale, set()
                     await self.refresh(*stale)
                     await self._wait_for_change()
             finally:
-                self._pulse = None
+                self._pulse = self._defaults = None
                 self._listed = {}
 
     async def call(self, method: Callable[[Any], Awaitable[Any]]) -> Any:
@@ -60,10 +63,26 @@ class Audio(Driver[AudioState]):
             raise Unavailable("The sound server has stopped.")
         return await self._pulse.call(method)
 
+    async def call_apart(self, method: Callable[[Any], Awaitable[Any]]) -> Any:
+        """On PipeWire, through a connection that is made for this call and has missed nothing."""
+        if self._defaults is None:
+            return await self.call(method)
+        async with connect(patient=True) as pulse:
+            return await pulse.call(method)
+
+    async def catch_up(self) -> AudioState:
+        """Read back everything, with any change of default that PipeWire has failed to tell of."""
+        if self._defaults:
+            await self._defaults.catch_up()
+        return await self.refresh()
+
     async def refresh(self, *listings: str) -> AudioState:
         """Read back, everything unless told. One at a time, so that an older reading never replaces a newer one."""
         async with self._reading:
-            names = listings if listings and self._listed else EVERYTHING
+            wanted = listings if listings and self._listed else EVERYTHING
+            # Before the lists, so that a default is never newer than the loss of a device that caused it.
+            info = {"server_info": await self._server_info()} if "server_info" in wanted else {}
+            names = [name for name in wanted if name not in info]
 
             async def read(client: Any) -> list[Any]:
                 # Each call must run to its end even if another fails.
@@ -72,7 +91,7 @@ class Audio(Driver[AudioState]):
             replies = await self.call(read)
             if any(isinstance(reply, BaseException) for reply in replies):
                 raise Unavailable("The sound server would not list its devices.")
-            self._listed |= dict(zip(names, replies, strict=True))
+            self._listed |= info | dict(zip(names, replies, strict=True))
             state = read_state(self._listed, self.wishes.value, self.picked.get("input"))
             self.state.set(state)
             return state
@@ -83,7 +102,7 @@ class Audio(Driver[AudioState]):
         otherwise: str,
         remedy: str | None = None,
         *,
-        timeout_s: float = CONFIRM_S,
+        timeout_s: float = STALL_S,
     ) -> None:
         """PipeWire answers at once and acts a moment later."""
         deadline = time.monotonic() + timeout_s
@@ -120,17 +139,24 @@ class Audio(Driver[AudioState]):
         labels = ", ".join(card.label for card in cards) or "none"
         raise NotFound(f"There is no sound card “{name}”.", f"The cards are: {labels}.")
 
+    async def _server_info(self) -> Any:
+        return await (self._defaults.server_info() if self._defaults else self.call(methodcaller("server_info")))
+
     async def _wait_for_change(self) -> None:
         while True:
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(HEARTBEAT_S):
                     await self._dirty.wait()
                     return
-            info, state = await self.call(lambda client: client.server_info()), self.state.value
+            info, state = await self._server_info(), self.state.value
             if (info.default_source_name, info.default_sink_name) != (state.default_input, state.default_output):
                 return
 
     def _on_event(self, event: Any) -> None:
+        if event.facility == "client":
+            if self._defaults and event.t == "new":
+                self._defaults.note_client(event.index)
+            return
         # A mute or a fader needs one list read again. A device that comes or goes changes them all.
         only = [f"{facility}_list" for facility in FACILITIES if event.facility == facility and event.t == "change"]
         self._mark(*(only if only and event.facility != "card" else EVERYTHING))

@@ -7,6 +7,7 @@ closing the connection is what ends the rest.
 
 import asyncio
 import contextlib
+import ctypes
 import functools
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
@@ -14,6 +15,8 @@ from typing import Any
 from studio.core.errors import Conflict, NeedsAttention, Unavailable
 
 TIMEOUT_S = 2
+# WirePlumber does nothing else while it saves its state, which on a busy disk takes seconds.
+STALL_S = 8
 RESTART = "Restart it: systemctl --user restart pipewire-pulse (or pulseaudio)."
 
 
@@ -28,6 +31,8 @@ def _frozen() -> Unavailable:
 class Pulse:
     def __init__(self, client: Any) -> None:
         self.client = client
+        self.index: int | None = None
+        """The server's number for this client."""
         self._calls: set[asyncio.Future[Any]] = set()
         self._hung = False
 
@@ -80,7 +85,12 @@ def _client_class() -> Any:
     import pulsectl
     import pulsectl_asyncio
 
+    libpulse = ctypes.CDLL("libpulse.so.0")
+
     class Client(pulsectl_asyncio.PulseAsync):  # type: ignore[misc]
+        def own_index(self) -> int:
+            return int(libpulse.pa_context_get_index(self._ctx))
+
         def _pulse_state_cb(self, context: Any, userdata: Any) -> None:
             # On a disconnect the library fails every waiting call, and trips over any that has just been
             # answered, which leaves the rest waiting for ever. So let the answers land first.
@@ -99,8 +109,8 @@ def _client_class() -> Any:
     return Client
 
 
-@contextlib.asynccontextmanager
-async def connect() -> AsyncIterator[Pulse]:
+async def open_connection(*, patient: bool = False) -> Pulse:
+    """`patient` is for a server that is known to be alive: PipeWire admits nobody while WirePlumber is busy."""
     try:
         import pulsectl
     except OSError:
@@ -108,13 +118,23 @@ async def connect() -> AsyncIterator[Pulse]:
         raise NeedsAttention("The PulseAudio client library is missing.", remedy) from None
     pulse = Pulse(_client_class()("studio"))
     try:
-        try:
-            await pulse.client.connect(timeout=TIMEOUT_S)
-        except TimeoutError:
+        await pulse.client.connect(timeout=max(TIMEOUT_S, STALL_S) if patient else TIMEOUT_S)
+    except BaseException as error:
+        await pulse.close()
+        if isinstance(error, TimeoutError):
             raise _frozen() from None
-        except pulsectl.PulseError:
+        if isinstance(error, pulsectl.PulseError):
             remedy = "Start it: systemctl --user start pipewire-pulse (or pulseaudio)."
             raise Unavailable("No sound server is running.", remedy) from None
+        raise
+    pulse.index = pulse.client.own_index()
+    return pulse
+
+
+@contextlib.asynccontextmanager
+async def connect(*, patient: bool = False) -> AsyncIterator[Pulse]:
+    pulse = await open_connection(patient=patient)
+    try:
         yield pulse
     finally:
         await pulse.close()

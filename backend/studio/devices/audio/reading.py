@@ -29,9 +29,13 @@ Listings = Mapping[str, Any]
 """The replies of pulsectl's methods, by the methods' names."""
 
 
+def server_kind(info: Any) -> str:
+    return "PipeWire" if "PipeWire" in info.server_name else "PulseAudio"
+
+
 def read_state(listed: Listings, wishes: AudioWishes, picked_mic: str | None) -> AudioState:
     info = listed["server_info"]
-    server = "PipeWire" if "PipeWire" in info.server_name else "PulseAudio"
+    server = server_kind(info)
     raw_sources = [one for one in listed["source_list"] if not one.monitor_of_sink_name and not is_plumbing(one.name)]
     raw_sinks = [one for one in listed["sink_list"] if one.name != DUMMY_OUTPUT and not is_plumbing(one.name)]
     ours = {one.index for one in listed["source_list"] if one.name == CALL_MIC or is_plumbing(one.name)}

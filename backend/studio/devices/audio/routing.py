@@ -67,7 +67,7 @@ class Routing:
     async def apply(self, side: Side) -> None:
         """Put the saved wishes before anything picked in the desktop's mixer. Call it holding the lock."""
         self.audio.picked.pop(side, None)
-        self._seen[side].default = (await self.audio.refresh()).default(side)
+        self._seen[side].default = (await self.audio.catch_up()).default(side)
         await self._follow(side)
 
     async def set_default(self, side: Side, name: str) -> None:
@@ -90,7 +90,9 @@ class Routing:
 
         refused = f"{stream.program} does not let itself be moved."
         try:
-            await self.audio.call(move)
+            # For a second, PipeWire tells the connection that asked that the stream has moved, true or not. It also
+            # takes a move to what that connection believes is the default to mean: follow the default.
+            await self.audio.call_apart(move)
         except Conflict:
             # One that has just ended needs no moving.
             if any(one.index == stream.index for one in (await self.audio.refresh()).streams(side)):

@@ -1,5 +1,7 @@
+import subprocess
 import time
 
+import pulsectl
 import pytest
 
 from rig import media
@@ -73,6 +75,35 @@ def test_the_order_holds_across_a_replug_a_takeover_and_a_restart_and_calls_move
         on("yeti", "earphones")
     wait_for(lambda: sound.gain_db("yeti") == pytest.approx(-7, abs=0.1))
     assert "twice" in desk.attempt("output.set_order", order=["Speakers", "speakers"]).json()["detail"]
+
+
+def lose_a_change_of_default(sound, mics):
+    """Swaps the default mic while other programs connect, until PipeWire keeps that from those already connected."""
+
+    def lost():
+        before, after = mics if sound.default("source") == mics[0] else reversed(mics)
+        with pulsectl.Pulse("witness", sound.home.env["PULSE_SERVER"]) as witness:
+            sound.session_manager.freeze()
+            witness.source_default_set(after)
+            crowd = [subprocess.Popen("pw-metadata", env=sound.home.env, stdout=subprocess.DEVNULL) for _ in range(6)]
+            sound.session_manager.thaw()
+            assert [program.wait() for program in crowd] == [0] * 6
+            wait_for(lambda: sound.default("source") == after)
+            return witness.server_info().default_source_name == before and (before, after)
+
+    return wait_for(lost, "PipeWire to lose a change", 60)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("sound", ["pipewire"], indirect=True)
+def test_a_change_of_default_that_pipewire_does_not_tell_of_is_seen(sound, desk):
+    sound.add_mic("headset", "Headset")
+    _, after = lose_a_change_of_default(sound, (MIC, "headset"))
+    desk.until(lambda state: state["audio"]["default_input"] == after, 10)
+
+    before, _ = lose_a_change_of_default(sound, (MIC, "headset"))
+    desk.do("mic.choose", mic=before)
+    assert sound.default("source") == before
 
 
 @pytest.mark.slow
