@@ -75,5 +75,5 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
         checks.routes(checker),
         phone_routes(pairing),
     ]
-    api = pairing.lan.api = assemble(desk, pairing, [*routers, *parts.routers])
+    api = pairing.lan.api = assemble(desk, pairing, presses.press, [*routers, *parts.routers])
     return Studio(desk, checker, api)

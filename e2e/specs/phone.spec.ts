@@ -80,17 +80,14 @@ test("through a Wi-Fi drop the deck is inert, a held mic closes, and no press is
   await touch.lift();
 
   // Pressed in the moment before the phone notices, and delivered when the link returns.
-  await phone.route("**/press", (route) => {
-    air.drop();
-    return route.continue();
-  });
-  const answered = phone.waitForResponse("**/press");
-  await key(phone, "quiet").tap();
+  const pressing = await finger(phone, await centre(key(phone, "quiet")));
+  air.drop();
+  await pressing.lift();
   await expect(phone.getByText("No link to studio")).toBeVisible();
   const lostAt = Date.now();
   await expect.poll(() => Date.now() - lostAt, "a drop longer than a press may be late").toBeGreaterThan(3100);
   air.restore();
-  expect((await answered).status()).toBe(409);
+  await expect(phone.getByText("No link to studio")).toBeHidden();
   expect([await rig.call("sound.muted"), await rig.call("sound.gain_db")]).toEqual([true, 0]);
   air.close();
 });

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from studio.api.peer import peer_uid
 from studio.api.phones.pairing import COOKIE, Pairing
-from studio.api.problems import problem
+from studio.api.problems import refusal
 from studio.core.action import DESK, Caller
 from studio.core.errors import BadInput, Conflict, Forbidden, Stranger, StudioError, TooLarge
 
@@ -59,11 +59,12 @@ class Guard:
                     raise Forbidden("That can only be done at the desk.")
             if scope["type"] == "http" and scope["method"] not in ("GET", "HEAD"):
                 receive = await _read_body(receive, headers, rules.get("x-max-bytes", MAX_BODY_BYTES))
-                _refuse_if_late(headers)
+                stamp = headers.get("studio-sent-at-ms", "")
+                refuse_if_late(int(stamp) if re.fullmatch(r"[0-9]{1,15}", stamp) else None)
         except StudioError as error:
             if scope["type"] == "websocket":
                 return await send({"type": "websocket.close", "code": 1008})
-            return await problem(error.status, error.message, error.remedy)(scope, receive, send_marked)
+            return await refusal(error)(scope, receive, send_marked)
         return await self._app(scope, receive, send_marked)
 
     def _rules(self, scope: Scope) -> dict[str, Any]:
@@ -103,10 +104,9 @@ def _on_loopback(scope: Scope) -> bool:
     return scope["server"][0] in ("127.0.0.1", "::1")
 
 
-def _refuse_if_late(headers: Headers) -> None:
+def refuse_if_late(sent_at_ms: int | None) -> None:
     """After a Wi-Fi drop, TCP delivers what was pressed during it. The panel stamps presses with our clock."""
-    sent_ms = headers.get("studio-sent-at-ms", "")
-    if re.fullmatch(r"[0-9]{1,15}", sent_ms) and time.time() - int(sent_ms) / 1000 > LATEST_S:
+    if sent_at_ms is not None and time.time() - sent_at_ms / 1000 > LATEST_S:
         raise Conflict("That press arrived late, so nothing was done.", "Press again.")
 
 

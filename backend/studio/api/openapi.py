@@ -11,7 +11,8 @@ from starlette.routing import BaseRoute
 from studio import __version__
 from studio.api.access import PHONE
 from studio.api.keys import Done
-from studio.api.problems import MEDIA_TYPE, Problem
+from studio.api.live_client import LiveRequest
+from studio.api.problems import MEDIA_TYPE
 from studio.core.catalogue import Catalogue
 from studio.core.jobs import Job
 
@@ -22,7 +23,8 @@ The Unix user who runs studio needs no login on this computer. A paired phone ma
 503 device unavailable (nothing was done), 504 timed out (it may still happen), 507 could not save."""
 LIVE = """\
 A WebSocket. The first message has every slice; later ones have the slices that changed, whole, and the newest
-frame of each feed that was asked for by sending `{"feeds": ["mic.level"]}`. One comes at least every second."""
+frame of each feed that was asked for by sending `{"feeds": ["mic.level"]}`. One comes at least every second.
+Sending `{"press": {"ref": 1, "key": "mute"}}` presses a key, and its outcome comes in `answers`."""
 
 
 def describe(routes: Sequence[BaseRoute], catalogue: Catalogue, live_message: type[BaseModel]) -> dict[str, Any]:
@@ -52,7 +54,8 @@ def describe(routes: Sequence[BaseRoute], catalogue: Catalogue, live_message: ty
 
     document = get_openapi(title="studio", version=__version__, description=ABOUT, routes=[*routes, *extra.routes])
     schemas = document["components"]["schemas"]
-    schemas["Problem"] = Problem.model_json_schema(mode="serialization")
+    request = LiveRequest.model_json_schema(ref_template="#/components/schemas/{model}")
+    schemas |= request.pop("$defs") | {"LiveRequest": request}
     for unused in ("HTTPValidationError", "ValidationError"):
         schemas.pop(unused, None)
     failure = {

@@ -20,22 +20,28 @@ class Problem(Model):
     detail: str
     remedy: str | None = None
 
+    @classmethod
+    def of(cls, error: Exception) -> "Problem":
+        remedy: str | None = None
+        if isinstance(error, StudioError):
+            status, detail, remedy = error.status, error.message, error.remedy
+        elif isinstance(error, RequestValidationError):
+            status, detail = 422, f"{explain_fields(error.errors())}."
+        elif isinstance(error, HTTPException):
+            status, detail = error.status_code, f"{error.detail}."
+        else:
+            status, detail, remedy = 500, "studio hit a bug.", "See its log."
+        return cls(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy)
 
-def problem(status: int, detail: str, remedy: str | None = None) -> Response:
-    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail, remedy=remedy)
-    return Response(body.model_dump_json(), status, media_type=MEDIA_TYPE)
+
+def refusal(error: Exception) -> Response:
+    problem = Problem.of(error)
+    headers = error.headers if isinstance(error, HTTPException) else None
+    return Response(problem.model_dump_json(), problem.status, headers, MEDIA_TYPE)
 
 
 async def _answer(request: Request, error: Exception) -> Response:
-    if isinstance(error, StudioError):
-        return problem(error.status, error.message, error.remedy)
-    if isinstance(error, RequestValidationError):
-        return problem(422, f"{explain_fields(error.errors())}.")
-    if isinstance(error, HTTPException):
-        response = problem(error.status_code, f"{error.detail}.")
-        response.headers.update(error.headers or {})
-        return response
-    return problem(500, "studio hit a bug.", "See its log.")
+    return refusal(error)
 
 
 def answer_errors(api: FastAPI) -> None:

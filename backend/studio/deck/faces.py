@@ -22,7 +22,7 @@ class FacesState(Model):
     faces: dict[str, Face] = {}  # noqa: RUF012
 
 
-@dataclass(frozen=True)
+@dataclass
 class Wired:
     """A key with its calls looked up and validated, which is done once and not at every change of state."""
 
@@ -30,6 +30,7 @@ class Wired:
     feedback: Bound
     on: tuple[Bound, ...]
     off: tuple[Bound, ...]
+    _drawn: tuple[object, Face] | None = None
 
     @classmethod
     def of(cls, key: Behaviour, catalogue: Catalogue) -> "Wired":
@@ -52,12 +53,19 @@ class Wired:
         return look
 
     def face(self) -> Face:
-        key, action = self.key, self.feedback.action
+        """The same object for as long as the look stays, since every change of state asks every key."""
         trouble = None
         try:
             look = self.look()
         except StudioError as error:
             look, trouble = Look(), error
+        basis = (vars(look), trouble and (trouble.message, trouble.remedy))
+        if self._drawn is None or self._drawn[0] != basis:
+            self._drawn = (basis, self._draw(look, trouble))
+        return self._drawn[1]
+
+    def _draw(self, look: Look, trouble: StudioError | None) -> Face:
+        key, action = self.key, self.feedback.action
         named = getattr(self.feedback.params, action.named_by) if action.named_by else None
         return Face(
             **vars(look)

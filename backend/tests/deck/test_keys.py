@@ -1,8 +1,10 @@
+import json
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from websockets.sync.client import connect
 
 from rig.process import wait_for
 from rig.service import LAN
@@ -128,3 +130,24 @@ def test_a_flood_of_fader_moves_is_thinned(pulseaudio, desk):
             gains |= {float(gain) for gain in GAIN.findall(live.recv())}
     assert len(gains) < 10
     assert (move(11), post(desk.http, "gain").status_code) == (422, 409)
+
+
+def test_a_press_over_the_live_socket_is_answered_and_authorised_like_any_other(pulseaudio, service):
+    service.configure(LAN)
+    service.start("audio").set_keys(
+        {"id": "quiet", "steps": [{"action": "mic.set_gain", "params": {"gain_db": -9}}]},
+        {"id": "choose", "steps": [{"action": "card.hold_music"}]},
+    )
+    phone = service.phone()
+    cookie = {"cookie": "; ".join(f"{name}={value}" for name, value in phone.cookies.items())}
+    with connect(f"ws://127.0.0.2:{service.port}/api/live", proxy=None, additional_headers=cookie) as live:
+
+        def press(key, **more):
+            live.send(json.dumps({"press": {"ref": 7, "key": key} | more}))
+            (answer,) = wait_for(lambda: json.loads(live.recv())["answers"])
+            assert answer["ref"] == 7
+            return answer["problem"] and answer["problem"]["status"]
+
+        assert press("quiet", sent_at_ms=round(time.time() - 10) * 1000) == 409
+        assert (press("choose"), press("gone"), pulseaudio.gain_db()) == (403, 404, 0)
+        assert (press("quiet"), pulseaudio.gain_db()) == (None, pytest.approx(-9, abs=0.1))

@@ -1,6 +1,6 @@
-/** Commands, over HTTP. Nothing is ever queued or sent twice. */
+/** Commands. Nothing is ever queued or sent twice. */
 import createClient from "openapi-fetch";
-import { linkIsUp, origin, serviceNow } from "./connection";
+import { linkIsUp, origin, sendPress, serviceNow } from "./connection";
 import type { paths } from "./schema";
 import type { ActionName, ParamsOf, ResultOf } from "./types";
 
@@ -14,18 +14,29 @@ export class Problem extends Error {
   }
 }
 
+const noLink = () => new Problem("There is no link to studio, so nothing was done.");
+const linkBroke = () => new Problem("The link to studio broke before it answered.", "Look before you try again.");
+
+/** Over the live socket, which is some milliseconds quicker than a request. `lit` is what the user saw. */
+export async function press(key: string, lit: boolean): Promise<void> {
+  if (!linkIsUp()) throw noLink();
+  const answer = await sendPress(key, lit);
+  if (!answer) throw linkBroke();
+  if (answer.problem) throw new Problem(answer.problem.detail, answer.problem.remedy, answer.problem.status);
+}
+
 /** `fetch`, throwing a Problem on any failure. */
 export async function send(request: Request): Promise<Response> {
   const pairing = request.url.endsWith("/api/pair");
   if (request.method !== "GET" && !pairing) {
-    if (!linkIsUp()) throw new Problem("There is no link to studio, so nothing was done.");
+    if (!linkIsUp()) throw noLink();
     // The service refuses a press that a dropped link held back. An upload may rightly take long.
     if (/\/api\/(keys|actions)\//.test(request.url)) {
       request.headers.set("Studio-Sent-At-Ms", String(Math.round(serviceNow() * 1000)));
     }
   }
   const response = await fetch(request).catch(() => {
-    throw new Problem("The link to studio broke before it answered.", "Look before you try again.");
+    throw linkBroke();
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({ detail: response.statusText }));

@@ -1,8 +1,9 @@
 /** The one socket: it fills the state, knows whether the link is up, and brings it back. */
 import { Signal } from "./signal";
-import type { Feeds, State, Viewer } from "./types";
+import type { Feeds, Schemas, State, Viewer } from "./types";
 
-type Message = { now: number; viewer: Viewer; slices: Partial<State>; feeds: Partial<Feeds> };
+type Answer = Schemas["PressAnswer"];
+type Message = { now: number; viewer: Viewer; slices: Partial<State>; feeds: Partial<Feeds>; answers: Answer[] };
 type FeedListener = (frame: never) => void;
 
 /** The service speaks at least every 0.7 s. */
@@ -18,6 +19,8 @@ export const viewer = new Signal<Viewer>({ desk: false, pictures: false });
 export const link = new Signal<"connecting" | "up" | "lost" | "stranger">("connecting");
 
 const feedListeners = new Map<string, Set<FeedListener>>();
+const unanswered = new Map<number, (answer: Answer | null) => void>();
+let presses = 0;
 let socket: WebSocket | null = null;
 let opening: { socket: WebSocket; at: number } | null = null;
 let timer: number | undefined;
@@ -52,8 +55,19 @@ export function listen<Name extends keyof Feeds>(name: Name, listener: (frame: F
   };
 }
 
+/** Needs a link that is up. Resolves with null if that breaks first. */
+export function sendPress(key: string, lit: boolean): Promise<Answer | null> {
+  const ref = ++presses;
+  request({ press: { ref, key, lit, sent_at_ms: Math.round(serviceNow() * 1000) } });
+  return new Promise((resolve) => unanswered.set(ref, resolve));
+}
+
+function request(message: Schemas["LiveRequest"]): void {
+  socket?.send(JSON.stringify(message));
+}
+
 function subscribe(): void {
-  socket?.send(JSON.stringify({ feeds: document.hidden ? [] : [...feedListeners.keys()] }));
+  request({ feeds: document.hidden ? [] : [...feedListeners.keys()] });
 }
 
 function attempt(): void {
@@ -112,6 +126,10 @@ function receive(message: Message, first: boolean): void {
   for (const [name, frame] of Object.entries(message.feeds)) {
     for (const listener of feedListeners.get(name) ?? []) listener(frame as never);
   }
+  for (const answer of message.answers) {
+    unanswered.get(answer.ref)?.(answer);
+    unanswered.delete(answer.ref);
+  }
 }
 
 /** `next`, with each part that has not changed taken from `old`, so that only what changed is rendered again. */
@@ -131,6 +149,8 @@ function lose(): void {
   const lost = socket;
   socket = null;
   lost?.close();
+  for (const giveUp of unanswered.values()) giveUp(null);
+  unanswered.clear();
   link.set("lost");
   attempt();
 }

@@ -91,10 +91,25 @@ class Obs(Driver[ObsState]):
     async def switch_scene(self, scene: str) -> bool:
         """The commonest press, so it is written and read back in one round trip. True if it is on air already."""
         async with self._reading:
-            _, now = await self.run([("SetCurrentProgramScene", {"sceneName": scene}), ("GetCurrentProgramScene", {})])
-            if self.state.value.link.ready:
-                self.state.update(program=now["currentProgramSceneName"])
+            with self.hearing("SceneTransitionStarted") as started:
+                early = asyncio.create_task(self._read_program_once(started))
+                try:
+                    write = ("SetCurrentProgramScene", {"sceneName": scene})
+                    _, now = await self.run([write, ("GetCurrentProgramScene", {})])
+                finally:
+                    early.cancel()
+            self._show_program(now)
         return self.state.value.program == scene
+
+    async def _read_program_once(self, started: asyncio.Queue[Reply]) -> None:
+        """OBS answers a switch only after redrawing its own window, which takes as long again as the switch."""
+        await started.get()
+        with contextlib.suppress(StudioError):
+            self._show_program(await self.request("GetCurrentProgramScene"))
+
+    def _show_program(self, reply: Reply) -> None:
+        if self.state.value.link.ready:
+            self.state.update(program=reply["currentProgramSceneName"])
 
     async def confirm(
         self, section: Section, done: Callable[[ObsState], object], otherwise: str, remedy: str | None = None

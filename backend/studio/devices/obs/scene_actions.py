@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import AsyncIterator
+from functools import lru_cache
 from typing import Annotated
 
 from pydantic import Field
@@ -50,6 +51,7 @@ SCENE_ICONS = {
 }
 
 
+@lru_cache(maxsize=1024)
 def scene_icon(name: str) -> str | None:
     return next((icon for icon, words in SCENE_ICONS.items() if re.search(words, name, re.IGNORECASE)), None)
 

@@ -1,5 +1,5 @@
 /** What happens between a finger or a keyboard key going down and the service hearing of it. */
-import { body, http } from "../../api/client";
+import { body, http, press } from "../../api/client";
 import { link, linkIsUp, state, viewer } from "../../api/connection";
 import { Signal } from "../../api/signal";
 import { toast, toastProblem } from "../../ui/toast";
@@ -56,9 +56,7 @@ export function usable(id: string) {
 
 export async function fire(id: string, lit: boolean): Promise<void> {
   const timer = setTimeout(() => show(id, { busy: true }), BUSY_AFTER_MS);
-  await http
-    .POST("/api/keys/{id}/press", { params: { path: { id } }, body: { lit } })
-    .catch((error) => fail(id, error));
+  await press(id, lit).catch((error) => fail(id, error));
   clearTimeout(timer);
   if (locals.value[id]?.busy) show(id, { busy: false });
 }
