@@ -1,18 +1,19 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(CURDIR)/node_modules/.bin:$(PATH)
-export PYTHONPATH := $(CURDIR)/e2e
+export PYTHONPATH := $(CURDIR)/e2e:$(CURDIR)/scripts
 # Every start of the service and the CLI is twice as slow without bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
 PANEL := backend/studio/panel/index.html
 TYPES := frontend/src/api/schema.d.ts
+OBS_ROOT ?= /var/tmp/studio-current-obs
 PYTEST := $(BIN)/pytest -n 2 --dist loadfile --durations=15
 
-.PHONY: help run demo dev test test-quick test-full lint format bench screenshots wheel pins tools packages
+.PHONY: help run demo dev test test-quick test-full test-current-obs soak lint format reference bench screenshots wheel pins tools packages
 
 help: ## List these targets
-	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-12s %s\n", $$1, $$2}' Makefile
+	@awk -F':.*## ' '/^[a-z-]+:.*## / {printf "  make %-17s %s\n", $$1, $$2}' Makefile
 
 run: $(PANEL) ## Serve the panel for this desk
 	@exec $(BIN)/python -m rig run
@@ -25,15 +26,22 @@ dev: tools $(PANEL) ## The practice studio with hot reload of panel and service
 
 test: packages lint $(PANEL) ## Linters, type checkers, and the tests on real OBS, sound servers and browsers
 	$(BIN)/vitest run --root frontend
-	$(PYTEST) -m 'not slow'
+	$(PYTEST) -m 'not slow and not soak'
 	$(BIN)/playwright test -c e2e
 
 test-quick: lint ## Linters, type checkers and the tests that need no other program
 	$(BIN)/vitest run --root frontend
-	$(PYTEST) -m 'not rig and not slow'
+	$(PYTEST) -m 'not rig and not slow and not soak'
 
 test-full: test ## Everything, with the slowest suites
 	$(PYTEST) -m slow
+
+test-current-obs: packages tools $(PANEL) ## The OBS tests on Debian sid's OBS; needs root, and 1.3 GB in OBS_ROOT
+	$(BIN)/python -m rig.current_obs $(OBS_ROOT)
+	RIG_OBS_ROOT=$(OBS_ROOT) $(PYTEST) -m 'obs and not soak'
+
+soak: packages tools $(PANEL) ## A bad day: kills, freezes, a full disk and fuzzing; SEED=n picks another
+	$(BIN)/pytest -m soak -s
 
 lint: tools $(TYPES)
 	$(BIN)/ruff check .
@@ -47,6 +55,9 @@ format: tools ## Format the code and apply the linters' safe fixes
 	$(BIN)/ruff check --fix-only -q .
 	$(BIN)/ruff format -q .
 	$(BIN)/biome check --write .
+
+reference: tools ## Write docs/reference and the snapshot of the interface again
+	$(BIN)/python -m reference
 
 bench: packages tools $(PANEL) ## Measure against the targets; ONLY=name picks one benchmark
 	$(BIN)/python -m bench $(ONLY)

@@ -16,6 +16,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "home" in item.fixturenames:
             item.add_marker(pytest.mark.rig)
+        if "obs" in item.fixturenames:
+            item.add_marker(pytest.mark.obs)
 
 
 @pytest.fixture

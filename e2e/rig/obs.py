@@ -9,7 +9,7 @@ from typing import Any
 
 import websocket
 
-from rig import media
+from rig import current_obs, media
 from rig.home import Home
 from rig.obs_remote import Refused, Remote
 from rig.process import Child, free_port, wait_for
@@ -63,14 +63,15 @@ class Obs:
             "http_proxy": "disabled://none",
             "https_proxy": "disabled://none",
         }
-        self.child = Child(["obs", "--multi", "--disable-missing-files-check"], env, self.home.logs / "obs.log")
+        command = [*current_obs.launcher(), "obs", "--multi", "--disable-missing-files-check"]
+        self.child = Child(command, env, self.home.logs / "obs.log")
         self.child.wait_until(self._answers, "OBS to start")
 
     def kill(self) -> None:
         self._hang_up()
         self.child.kill()
 
-    def quit(self) -> None:
+    def quit(self, patience_s: float = 60) -> None:
         """A clean exit, on which OBS saves. By closing its window: its handler for SIGINT can deadlock."""
         from Xlib import X, display, protocol
 
@@ -83,7 +84,7 @@ class Obs:
                 window.send_event(protocol.event.ClientMessage(window=window, client_type=kind, data=close))
         screen.sync()
         screen.close()
-        self.child.process.wait(60)
+        self.child.process.wait(patience_s)
 
     def furnish(self, *, moving: bool = False) -> None:
         """Three scenes, a camera and the mic, in the current scene collection. A still camera costs less."""

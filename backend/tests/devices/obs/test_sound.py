@@ -1,3 +1,5 @@
+import asyncio
+
 import numpy as np
 import pytest
 
@@ -5,6 +7,12 @@ from rig import media
 from rig.obs import MIC_INPUT
 from rig.process import wait_for
 from rig.sound import MIC
+from studio.core.config import Config, ObsConfig
+from studio.core.desk import Desk
+from studio.core.errors import Conflict
+from studio.devices.obs import attach
+from studio.devices.obs.noise_chain import LIGHT
+from studio.devices.obs.sound_settings import write_noise
 
 OURS = ["studio: noise suppression", "studio: gate", "studio: compressor", "studio: limiter"]
 
@@ -121,8 +129,18 @@ def test_only_what_obs_lost_is_put_back(obs, studio):
     wait_for(lambda: "wanted" not in (studio.data / "obs-unsaved.json").read_text(), "a clean exit to settle it")
 
 
-def test_a_filter_that_obs_drops_is_an_error(obs, studio):
+def test_a_filter_that_obs_drops_is_an_error(obs, studio, tmp_path):
     studio.do("obs.set_noise_filter", preset="light")
     refused = studio.attempt("obs.set_noise_filter", preset="light", source="Camera")
     assert (refused.status_code, refused.json()["detail"]) == (404, "“Camera” has no sound.")
+
+    async def write_regardless():
+        desk = Desk(Config(obs=ObsConfig(url=f"ws://127.0.0.1:{obs.port}", password=obs.password)), tmp_path)
+        driver = attach(desk)
+        async with desk.running(observe_only=True):
+            await driver.state.until(lambda state: state.link.ready)
+            await write_noise(driver, "Camera", LIGHT)
+
+    with pytest.raises(Conflict, match="OBS dropped the filter"):
+        asyncio.run(write_regardless())
     assert obs("GetSourceFilterList", sourceName="Camera")["filters"] == []

@@ -1,0 +1,1 @@
+"""A bad day for studio. The tests in backend/tests/soak run it, short or whole."""
