@@ -1,19 +1,18 @@
 """Print shell completion. `studio install` sets it up for bash and fish; in .zshrc: source <(studio completion zsh)"""
 
 import argparse
-import importlib
 from collections.abc import Iterator
 from typing import Any
 
 from studio.cli.client import ask, segment
 from studio.cli.failure import Failure
-from studio.cli.main import COMMANDS
+from studio.cli.main import COMMANDS, load_command
 from studio.cli.terminal import plain
 from studio.install.completion import SCRIPTS
 
 
 def define(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("shell", nargs="?", choices=list(SCRIPTS), default="bash")
+    parser.add_argument("shell", nargs="?", choices=list(SCRIPTS), default="bash", help="default: bash")
     parser.add_argument("--words", nargs=argparse.REMAINDER, help=argparse.SUPPRESS)
 
 
@@ -36,9 +35,7 @@ def _candidates(before: list[str], typed: str) -> Iterator[str]:
         return
     if before[0] not in COMMANDS:
         return
-    parser = argparse.ArgumentParser()
-    importlib.import_module(f"studio.cli.{before[0]}").define(parser)
-    for option in parser._actions:
+    for option in load_command(before[0])[1]._actions:
         if typed.startswith("-") and option.help != argparse.SUPPRESS:
             yield from option.option_strings
         elif before[-1] in option.option_strings or (len(before) == 1 and not option.option_strings):

@@ -1,8 +1,10 @@
 """The `studio` command. Each command's module is imported only when it runs, so that the quick ones stay quick."""
 
+import argparse
 import importlib
 import os
 import sys
+from types import ModuleType
 
 from studio import __version__
 from studio.cli.failure import Failure
@@ -31,6 +33,13 @@ def usage() -> str:
     return f"usage: studio COMMAND [--help] ...\n\nThe control room for your A/V desk.\n\n{listed}"
 
 
+def load_command(name: str) -> tuple[ModuleType, argparse.ArgumentParser]:
+    command = importlib.import_module(f"studio.cli.{name}")
+    parser = argparse.ArgumentParser(prog=f"studio {name}", description=command.__doc__, allow_abbrev=False)
+    command.define(parser)
+    return command, parser
+
+
 def run(arguments: list[str]) -> int:
     name = arguments[0] if arguments else "--help"
     if name in ("-h", "--help", "help", "--version"):
@@ -38,12 +47,7 @@ def run(arguments: list[str]) -> int:
         return 0
     if name not in COMMANDS:
         raise Failure(f"There is no command “{name}”. The commands are: {', '.join(COMMANDS)}.", exit_code=2)
-
-    import argparse
-
-    command = importlib.import_module(f"studio.cli.{name}")
-    parser = argparse.ArgumentParser(prog=f"studio {name}", description=command.__doc__, allow_abbrev=False)
-    command.define(parser)
+    command, parser = load_command(name)
     return int(command.run(parser.parse_args(arguments[1:])) or 0)
 
 

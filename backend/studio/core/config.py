@@ -20,11 +20,17 @@ class Table(Model):
 
 class ServerConfig(Table):
     port: int = Field(default=DEFAULT_PORT, ge=1, le=65535, strict=True)
+    """`STUDIO_PORT` overrides it, for the service and the commands alike."""
     lan: bool = Field(default=False, strict=True)
+    """Turns phone access on at every start, as `studio serve --lan` does for one."""
     lan_address: str | None = None
+    """The IPv4 address by which phones reach this computer. Left out, it is found."""
     lan_name: str | None = Field(default=None, pattern=r"^[A-Za-z0-9.-]+$")
+    """A host name that leads to that address, such as the one in the certificate."""
     tls_certificate: str | None = None
+    """A PEM file, relative to config.toml. With it, phones connect over HTTPS."""
     tls_key: str | None = None
+    """The certificate's key, without a passphrase, unless it is in the same file."""
 
     @field_validator("lan_address")
     @classmethod
@@ -47,9 +53,13 @@ class ServerConfig(Table):
 
 class ObsConfig(Table):
     url: str | None = None
+    """As in `ws://127.0.0.1:4455`. Left out, it is read from OBS's own settings."""
     password: SecretStr | None = None
+    """Left out, it is read from OBS's own settings."""
     camera_source: str | None = None
+    """The source in OBS that shows the camera, of any kind. Left out, it is found."""
     mic_source: str | None = None
+    """The source in OBS that is the mic. Left out, it is found."""
 
     @field_validator("url")
     @classmethod

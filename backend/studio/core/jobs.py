@@ -91,4 +91,5 @@ actions = ActionSet[Jobs](queue=None)
 
 @actions.define("job.cancel", "Cancel a job", icon="x", phone=True)
 async def cancel(jobs: Jobs, params: JobParams) -> None:
+    """Stops long work, such as finishing or pairing, and waits until it has tidied up."""
     await jobs.cancel(params.job)
