@@ -16,7 +16,7 @@ GENERATED = "<!-- Written by `make reference`, from the code. -->"
 KINDS = {"string": "text", "boolean": "true or false", "integer": "whole number", "array": "list"}
 ABOUT_ACTIONS = """\
 Run one with `studio do NAME name=value…`, or with `POST /api/actions/NAME` and its parameters as a JSON object. Either
-returns once the device has confirmed. A parameter in **bold** is required; a device that is left out is your chosen one.
+returns once the device has confirmed. A parameter in **bold** is required; a device left out is your chosen one.
 A *job* is answered with 202, and shows its progress in the state's `jobs`."""
 ABOUT_COMMANDS = """\
 A command exits with 0 when it worked, with 1 when it was refused, and with 2 when it could not run, as when the service

@@ -8,12 +8,17 @@ from typing import Any
 from reference.shapes import LOWER_BOUNDS, UPPER_BOUNDS, Shape, command_lines, fields
 from studio.app import Studio
 from studio.core.config import Config
+from studio.core.model import Model
 from studio.routines.sync.model import SyncMeasurement, SyncOutcome
 from studio.routines.takes.model import FinishedTake
 
 Interface = dict[str, Shape]
 TAKES, GIVES = " takes ", " gives "
-PRINTED_AS_JSON = {"studio finish": FinishedTake, "studio sync FILE": SyncMeasurement, "studio sync": SyncOutcome}
+PRINTED_AS_JSON: dict[str, type[Model]] = {
+    "studio finish": FinishedTake,
+    "studio sync FILE": SyncMeasurement,
+    "studio sync": SyncOutcome,
+}
 
 
 def collect(studio: Studio) -> Interface:
