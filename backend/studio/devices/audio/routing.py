@@ -14,7 +14,7 @@ from studio.devices.audio.plumbing import VOID
 
 # A default that changes this soon after a device came or went is the server's doing. Later, it is a person's.
 SETTLE_S = 4
-# PipeWire does not refuse a move: it only fails to happen.
+# PipeWire may accept a move that its session manager then does not make.
 MOVE_S = 4
 SIDES: tuple[Side, ...] = ("input", "output")
 
@@ -24,6 +24,7 @@ class _Seen:
     instances: frozenset[str] = frozenset()
     default: str | None = None
     mic: str | None = None
+    immovable: set[int] = field(default_factory=set)
     settled_at: float = field(default_factory=lambda: time.monotonic() + SETTLE_S)
 
 
@@ -32,7 +33,6 @@ class Routing:
         self.audio = audio
         self.lock = asyncio.Lock()
         self._seen = {side: _Seen() for side in SIDES}
-        self._immovable: set[int] = set()
 
     async def keep(self) -> None:
         with on_resume(self.unsettle):
@@ -119,12 +119,12 @@ class Routing:
             left |= {mic_before} if wanted and mic_before != seen.mic else set()
         for stream in state.streams(side):
             place = self._place(side, stream, state, wanted if stream.device in left else None)
-            if place and place != stream.device and stream.index not in self._immovable:
+            if place and place != stream.device and stream.index not in seen.immovable:
                 try:
                     await self.move(side, stream, place)
                 except Conflict:
-                    self._immovable.add(stream.index)
-        self._immovable &= {stream.index for stream in (*state.recorders, *state.players)}
+                    seen.immovable.add(stream.index)
+        seen.immovable &= {stream.index for stream in state.streams(side)}
 
     def _notice(self, side: Side, state: AudioState) -> bool:
         """Note what has changed. True if that changes what was picked in the desktop's mixer."""
