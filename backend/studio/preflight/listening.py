@@ -1,20 +1,17 @@
 """Checks of the sound that reach beyond the sound server: the room, and which mic OBS hears."""
 
-import contextlib
-
 from studio.core.finding import Fix, Probe, Verdict, fail, ok, skipped, warn
-from studio.devices.audio.capture import NoSamples, capture, measure
 from studio.devices.audio.driver import Audio
-from studio.devices.audio.level import GLANCE_S, check_speech
+from studio.devices.audio.level import SPARED, check_speech
 from studio.devices.audio.model import CALL_MIC, AudioState
-from studio.devices.audio.speech import READINGS_PER_S, Hearing, hear
+from studio.devices.audio.speech import Hearing
 from studio.devices.obs.driver import Obs
 
 NOISY_DBFS = -42
 
 
-def judge_noise(hearing: Hearing) -> Verdict:
-    if hearing.kind in ("silence", "clipping"):
+def judge_noise(hearing: Hearing | None) -> Verdict:
+    if hearing is None or hearing.kind in ("silence", "clipping"):
         return skipped("Depends on mic.level.")
     if hearing.floor_dbfs < NOISY_DBFS:
         return ok(f"The room is quiet ({hearing.floor_dbfs:.0f} dBFS).")
@@ -42,15 +39,10 @@ def judge_obs_device(source: str, device: str, audio: AudioState, *, on_air: boo
 def probes(audio: Audio, obs: Obs) -> list[Probe]:
     async def noise() -> Verdict:
         if (mic := audio.input()).bluetooth:
-            return skipped("Listening to a Bluetooth mic would drop the headset to phone quality.")
+            return SPARED
         if (call_mic := audio.ready().call_mic) and call_mic.denoise:
-            return ok("Studio Mic removes steady noise.")
-        try:
-            async with contextlib.aclosing(capture(mic.id)) as chunks:
-                levels = [measure(await anext(chunks)) for _ in range(round(GLANCE_S * READINGS_PER_S))]
-        except NoSamples:
-            return skipped("Depends on mic.level.")
-        return judge_noise(hear(levels, ceiling_dbfs=mic.ceiling_dbfs))
+            return ok("Studio Mic removes steady noise from calls.")
+        return judge_noise(await audio.glances.take(mic))
 
     async def obs_device() -> Verdict:
         state = obs.ready()

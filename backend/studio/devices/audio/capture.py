@@ -20,6 +20,7 @@ from studio.devices.audio.pulse import connect
 
 Samples: TypeAlias = "array.array[float]"
 NO_SAMPLES_S = 1.5
+NO_SAMPLES = "The mic sends no sound at all.", "Unplug it and plug it in again."
 BACKLOG_S = 5
 
 
@@ -64,7 +65,7 @@ async def _stream(source: str, rate_hz: int, size: int) -> AsyncIterator[Callabl
                 async with asyncio.timeout(NO_SAMPLES_S):
                     await filled.wait()
             except TimeoutError:
-                raise NoSamples("The mic sends no sound at all.", "Unplug it and plug it in again.") from None
+                raise NoSamples(*NO_SAMPLES) from None
         chunk = bytes(buffer[:size])
         del buffer[:size]
         return chunk

@@ -12,6 +12,7 @@ from studio.core.driver import Driver
 from studio.core.errors import Conflict, NotFound, Unavailable
 from studio.core.store import Slice
 from studio.devices.audio.defaults import Defaults
+from studio.devices.audio.glance import Glances
 from studio.devices.audio.model import AudioState, AudioWishes, D, Input, Side, SoundCard, SoundOutput
 from studio.devices.audio.pulse import STALL_S, Pulse, connect
 from studio.devices.audio.reading import read_state, server_kind
@@ -32,6 +33,7 @@ class Audio(Driver[AudioState]):
         self.wishes = wishes
         self.picked: dict[Side, str] = {}
         """The instances that a person made the default in the desktop's mixer. They go before the saved order."""
+        self.glances = Glances()
         self._pulse: Pulse | None = None
         self._defaults: Defaults | None = None
         self._listed: dict[str, Any] = {}

@@ -1,23 +1,20 @@
 """Listening to the mic for a moment, to say whether its level is right."""
 
-import contextlib
-
 from studio.core.finding import Fix, Verdict, fail, ok, skipped, warn
-from studio.devices.audio.capture import NoSamples, capture, measure
+from studio.devices.audio.capture import NO_SAMPLES
 from studio.devices.audio.driver import Audio
-from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB, Input, Level
-from studio.devices.audio.speech import READINGS_PER_S, TARGET_DBFS, Hearing, hear
+from studio.devices.audio.glance import listen
+from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB, Input
+from studio.devices.audio.speech import TARGET_DBFS, Hearing
 
-GLANCE_S = 1.5
 ENOUGH_SPEECH_S = 2
+SPARED = skipped("Listening to a Bluetooth mic would drop the headset to phone quality.")
 
 
 async def check_level(audio: Audio) -> Verdict:
     """Nobody was asked to speak, so a quiet room passes."""
     mic = audio.input()
-    if mic.bluetooth:
-        return skipped("Listening to a Bluetooth mic would drop the headset to phone quality.")
-    return await _listen(mic, GLANCE_S, asked_to_speak=False)
+    return SPARED if mic.bluetooth else judge_level(mic, await audio.glances.take(mic))
 
 
 async def check_speech(audio: Audio, timeout_s: float = 8) -> Verdict:
@@ -25,26 +22,15 @@ async def check_speech(audio: Audio, timeout_s: float = 8) -> Verdict:
     mic = audio.input()
     if mic.muted:
         return fail("The mic is muted.", "Unmute it, and say the sentence again.")
-    return await _listen(mic, timeout_s, asked_to_speak=True)
-
-
-async def _listen(mic: Input, seconds: float, *, asked_to_speak: bool) -> Verdict:
-    levels: list[Level] = []
-    try:
-        async with contextlib.aclosing(capture(mic.id)) as chunks:
-            while True:
-                levels.append(measure(await anext(chunks)))
-                hearing = hear(levels, ceiling_dbfs=mic.ceiling_dbfs)
-                if len(levels) >= seconds * READINGS_PER_S or hearing.speech_s >= ENOUGH_SPEECH_S:
-                    break
-    except NoSamples as error:
-        return fail(error.message, error.remedy)
-    if asked_to_speak and hearing.kind == "room":
+    hearing = await listen(mic, timeout_s, lambda so_far: so_far.speech_s >= ENOUGH_SPEECH_S)
+    if hearing and hearing.kind == "room":
         return fail(f"“{mic.label}” heard no speech.", "Speak as you would in a call, or choose another mic.")
     return judge_level(mic, hearing)
 
 
-def judge_level(mic: Input, hearing: Hearing) -> Verdict:
+def judge_level(mic: Input, hearing: Hearing | None) -> Verdict:
+    if hearing is None:
+        return fail(*NO_SAMPLES)
     if hearing.kind == "silence":
         return fail("The mic sends pure silence.", "Look for a mute button on it, or plug it in again.")
     if hearing.kind == "clipping":

@@ -1,6 +1,7 @@
 import asyncio
 
 import numpy as np
+import pulsectl
 import pytest
 
 from rig import media
@@ -35,6 +36,21 @@ def test_the_level_check_tells_the_cases_apart(sound, service, tmp_path):
         assert finding("warn", "too quiet")["fix"]["params"] == {"gain_db": 10}
     with playing(np.clip(voice * 12, -1, 1)):
         finding("warn", "clipping")
+
+
+def test_the_level_and_the_noise_come_from_one_listen(pulseaudio, service, tmp_path):
+    def next_stream():
+        """PulseAudio numbers its recording streams in order."""
+        with pulseaudio.call(), pulsectl.Pulse("counter", pulseaudio.home.env["PULSE_SERVER"]) as client:
+            return max(stream.index for stream in client.source_output_list())
+
+    service.start("audio")
+    with pulseaudio.playing(media.write_sound(tmp_path / "fan.wav", media.noise(30, -34))):
+        wait_for(lambda: media.rms_dbfs(pulseaudio.hear()) > -35)
+        before = next_stream()
+        findings = service.findings("mic.level", "mic.noise")
+        assert next_stream() - before - 1 == 1
+    assert [findings[name]["status"] for name in ("mic.level", "mic.noise")] == ["ok", "warn"]
 
 
 def test_a_mic_that_looks_healthy_and_sends_nothing_is_told_to_be_replugged(pulseaudio, service):
