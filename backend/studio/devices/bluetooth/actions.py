@@ -9,7 +9,7 @@ from studio.core.errors import Conflict
 from studio.core.jobs import Job
 from studio.core.key import Look
 from studio.devices.bluetooth import kernel
-from studio.devices.bluetooth.bus import ADAPTER, DEVICE, Refusal
+from studio.devices.bluetooth.bus import ADAPTER, DEVICE, Refusal, about
 from studio.devices.bluetooth.driver import CONNECT_S, Bluetooth
 from studio.devices.bluetooth.pairing import BluetoothPairing
 
@@ -63,7 +63,7 @@ async def disconnect(bluetooth: Bluetooth, params: BluetoothDeviceParams) -> Non
 async def trust(bluetooth: Bluetooth, params: BluetoothTrustParams) -> None:
     """A trusted device may connect by itself."""
     device = bluetooth.ready().device(params.device)
-    await bluetooth.bus.set_flag(device.path, DEVICE, "Trusted", params.trusted)
+    await bluetooth.bus.set(device.path, DEVICE, "Trusted", params.trusted)
     await bluetooth.confirm(
         lambda state: state.device(device.address).trusted == params.trusted, f"“{device.name}” did not change."
     )
@@ -74,7 +74,7 @@ async def forget(bluetooth: Bluetooth, params: BluetoothDeviceParams) -> None:
     """Removes the pairing."""
     device = bluetooth.ready().device(params.device)
     adapter = device.path.rpartition("/")[0]
-    await bluetooth.bus.call(adapter, f"{ADAPTER}.RemoveDevice", "o", device.path, subject=f"“{device.name}”")
+    await bluetooth.bus.call(adapter, f"{ADAPTER}.RemoveDevice", "o", device.path, explain=about(device.name))
     await bluetooth.confirm(
         lambda state: not any(one.path == device.path and one.paired for one in state.devices),
         f"“{device.name}” is still paired.",
@@ -105,7 +105,7 @@ async def switch(bluetooth: Bluetooth, powered: bool) -> None:
     # After an unblock BlueZ may be switching it on already, and then calls this busy.
     with contextlib.suppress(Refusal) if blocked else contextlib.nullcontext():
         adapter = bluetooth.ready().adapter or ""
-        await bluetooth.bus.set_flag(adapter, ADAPTER, "Powered", powered)
+        await bluetooth.bus.set(adapter, ADAPTER, "Powered", powered)
     await bluetooth.confirm(lambda state: state.powered == powered, "The Bluetooth adapter did not switch.")
 
 

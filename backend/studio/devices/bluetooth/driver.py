@@ -5,11 +5,12 @@ import contextlib
 from collections.abc import Callable
 from typing import Any
 
+from studio.core.dbus import DBUS, DBUS_PATH, BusService, Objects, connect, having
 from studio.core.driver import READY, Driver, Link
 from studio.core.errors import Conflict, Unavailable
 from studio.core.store import Slice
 from studio.devices.bluetooth import kernel
-from studio.devices.bluetooth.bus import ADAPTER, BATTERY, BLUEZ, DBUS, DEVICE, START, Bus, Refusal, connect
+from studio.devices.bluetooth.bus import ADAPTER, BATTERY, BLUEZ, DEVICE, START, Refusal, Stopped, about, explain
 from studio.devices.bluetooth.model import BluetoothDevice, BluetoothState, Cause
 
 CONFIRM_S = 5
@@ -21,7 +22,6 @@ SHOWN = {"Powered", "Discovering", "Alias", "Name", "Icon", "UUIDs", "Paired", "
 AUDIO_SERVICES = ("0000110b", "00001108", "0000111e", "0000184e")
 # Newer versions of BlueZ say why a link ended.
 REASONS: dict[str, Cause] = {"Timeout": "range", "Local": "user", "Remote": "device"}
-Objects = dict[str, dict[str, dict[str, Any]]]
 
 
 class Bluetooth(Driver[BluetoothState]):
@@ -34,14 +34,14 @@ class Bluetooth(Driver[BluetoothState]):
         """bluetoothd's unique name on the bus."""
         self.dismissed: set[str] = set()
         """The addresses that the user has disconnected here, until they next connect."""
-        self._bus: Bus | None = None
+        self._bus: BusService | None = None
         self._dirty = asyncio.Event()
         self._reading = asyncio.Lock()
         self._causes: dict[str, Cause] = {}
         self._disconnections: dict[str, kernel.Disconnections] = {}
 
     @property
-    def bus(self) -> Bus:
+    def bus(self) -> BusService:
         if self._bus is None:
             raise Unavailable("Bluetooth is not connected.")
         return self._bus
@@ -52,13 +52,11 @@ class Bluetooth(Driver[BluetoothState]):
         return state
 
     async def observe(self) -> None:
-        async with connect() as bus, asyncio.TaskGroup() as group:
+        async with connect(BLUEZ, explain) as bus, asyncio.TaskGroup() as group:
             self._bus = bus
             try:
                 group.create_task(bus.lost())
-                bus.connection.add_message_handler(self._on_message)
-                for rule in (f"sender='{BLUEZ}'", f"sender='{DBUS}',member='NameOwnerChanged',arg0='{BLUEZ}'"):
-                    await bus.ask_bus("AddMatch", f"type='signal',{rule}")
+                await bus.listen(self._on_signal)
                 with kernel.on_rfkill(self._dirty.set):
                     while True:
                         self._dirty.clear()
@@ -71,17 +69,11 @@ class Bluetooth(Driver[BluetoothState]):
 
     async def refresh(self) -> BluetoothState:
         async with self._reading:
-            running = await self.bus.ask_bus("NameHasOwner", BLUEZ)
-            objects: Objects = {}
             try:
-                if running:
-                    self.owner = await self.bus.ask_bus("GetNameOwner", BLUEZ)
-                    objects = await self.bus.call("/", f"{DBUS}.ObjectManager.GetManagedObjects")
-            except Unavailable as error:
-                if error.remedy != START:
-                    raise
-                running = False
-            self.state.set(self._read(objects) if running else _without_daemon())
+                self.owner = await self.bus.call(DBUS_PATH, f"{DBUS}.GetNameOwner", "s", BLUEZ)
+                self.state.set(self._read(await self.bus.objects()))
+            except Stopped:
+                self.state.set(_without_daemon())
             return self.state.value
 
     async def confirm(self, done: Callable[[BluetoothState], object], otherwise: str) -> None:
@@ -95,7 +87,7 @@ class Bluetooth(Driver[BluetoothState]):
 
     async def connect(self, device: BluetoothDevice) -> None:
         async def attempt() -> None:
-            await self.bus.call(device.path, f"{DEVICE}.Connect", subject=f"“{device.name}”", timeout_s=CONNECT_S)
+            await self.bus.call(device.path, f"{DEVICE}.Connect", explain=about(device.name), timeout_s=CONNECT_S)
 
         try:
             await attempt()
@@ -119,7 +111,7 @@ class Bluetooth(Driver[BluetoothState]):
         with contextlib.suppress(Refusal):
             await self.bus.call(device.path, f"{DEVICE}.Disconnect", timeout_s=10)
 
-    def _on_message(self, message: Any) -> None:
+    def _on_signal(self, message: Any) -> None:
         if message.member == "PropertiesChanged" and message.signature == "sa{sv}as":
             interface, changed, gone = message.body
             if interface == DEVICE and "Connected" in changed:
@@ -148,18 +140,14 @@ class Bluetooth(Driver[BluetoothState]):
             self._disconnections[path] = kernel.Disconnections(path.rpartition("/")[2])
 
     def _read(self, objects: Objects) -> BluetoothState:
-        def having(interface: str) -> dict[str, dict[str, Any]]:
-            found = {path: one[interface] for path, one in sorted(objects.items()) if interface in one}
-            return {path: {key: boxed.value for key, boxed in values.items()} for path, values in found.items()}
-
-        adapters, batteries = having(ADAPTER), having(BATTERY)
+        adapters, batteries = having(objects, ADAPTER), having(objects, BATTERY)
         self._watch_adapters(list(adapters))
         if not adapters:
             return _without_adapter()
         adapter = min(adapters, key=lambda path: not adapters[path].get("Powered"))
         devices = [
             _device(path, values, batteries.get(path, {}), self._causes.get(path))
-            for path, values in having(DEVICE).items()
+            for path, values in having(objects, DEVICE).items()
             # Beacons without a name are of no use to anybody.
             if values.get("Paired") or values.get("Name")
         ]

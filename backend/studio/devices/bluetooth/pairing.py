@@ -7,7 +7,7 @@ from typing import Any
 
 from studio.core.errors import BadInput, Conflict, StudioError
 from studio.core.jobs import Job, Jobs, Report
-from studio.devices.bluetooth.bus import ADAPTER, BLUEZ, DEVICE, Refusal
+from studio.devices.bluetooth.bus import ADAPTER, BLUEZ, DEVICE, Refusal, about
 from studio.devices.bluetooth.driver import Bluetooth
 from studio.devices.bluetooth.model import BluetoothDevice, PairingQuestion
 
@@ -78,7 +78,7 @@ class BluetoothPairing:
         if not device.paired:
             async with self._being_the_agent(device):
                 try:
-                    await bus.call(device.path, f"{DEVICE}.Pair", subject=f"“{device.name}”", timeout_s=PAIR_S)
+                    await bus.call(device.path, f"{DEVICE}.Pair", explain=about(device.name), timeout_s=PAIR_S)
                 except Refusal:
                     if self._declined:
                         raise Conflict(f"You declined to pair with “{device.name}”.") from None
@@ -87,7 +87,7 @@ class BluetoothPairing:
                     with contextlib.suppress(StudioError):
                         await bus.call(device.path, f"{DEVICE}.CancelPairing")
                     raise
-        await bus.set_flag(device.path, DEVICE, "Trusted", True)
+        await bus.set(device.path, DEVICE, "Trusted", True)
         await bluetooth.confirm(
             lambda state: any(one.path == device.path and one.paired and one.trusted for one in state.devices),
             f"“{device.name}” did not stay paired.",
