@@ -30,13 +30,8 @@ PLAIN_WORDS = (
 
 
 class Refusal(Conflict):
-    def __init__(self, subject: str, name: str, text: str) -> None:
-        self.said = f"{name} {text}".lower()
-        plain = next((words for part, *words in PLAIN_WORDS if part in self.said), None)
-        if plain:
-            super().__init__(plain[0].format(subject), plain[1])
-        else:
-            super().__init__(f"Bluetooth failed for {subject}: {text or name}.", "Try again.")
+    said = ""
+    """BlueZ's own words, in lower case."""
 
 
 class Stopped(Unavailable):
@@ -56,8 +51,16 @@ def explain(failure: Failure, subject: str = "the adapter") -> StudioError:
         case "denied":
             return NeedsAttention("This user may not use Bluetooth.", "Join the bluetooth group, and log in again.")
         case "refused":
-            return Refusal(subject, failure.name, failure.text)
+            return _refusal(failure, subject)
 
 
 def about(device_name: str) -> Explain:
     return lambda failure: explain(failure, f"“{device_name}”")
+
+
+def _refusal(failure: Failure, subject: str) -> Refusal:
+    said = f"{failure.name} {failure.text}".lower()
+    plain = (Refusal(message.format(subject), remedy) for part, message, remedy in PLAIN_WORDS if part in said)
+    refusal = next(plain, Refusal(f"Bluetooth failed for {subject}: {failure.text or failure.name}.", "Try again."))
+    refusal.said = said
+    return refusal

@@ -125,6 +125,18 @@ def test_a_pairing_that_is_refused_declined_cancelled_or_cut_off_says_so(bluez, 
 
 
 @pytest.mark.slow
+def test_a_refusal_names_its_step_in_a_key_of_several(bluez, desk):
+    bluez.add()
+    bluez.rig("InRange", "sb", BUDS, False)
+    found(desk, BUDS)
+    steps = [{"action": "bluetooth.set_power"}, {"action": "bluetooth.connect", "params": {"device": BUDS}}]
+    desk.set_keys({"id": "buds", "steps": steps})
+    refused = desk.http.post("/api/keys/buds/press")
+    assert refused.status_code == 409
+    assert refused.json()["detail"] == "Step 2 of 2 (Connect a device): “Galaxy Buds” does not answer."
+
+
+@pytest.mark.slow
 def test_a_frozen_daemon_is_reported_and_found_again(bluez, desk):
     bluez.daemon.freeze()
     assert "not answering" in desk.attempt("bluetooth.set_power", powered=False).json()["detail"]
