@@ -1,13 +1,14 @@
 """Tells a live picture from what a capture device shows when it has none. Pillow is imported on first use."""
 
 import base64
+import contextlib
 import io
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from studio.devices.camera.capture import Frame
+from studio.devices.camera.capture import READABLE, Frame
 
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 Condition = Literal["live", "bars", "blue", "black", "blank", "frozen", "no_frames"]
 SIZE = (128, 72)
 BLOCKS = (16, 9)
+MAX_PIXELS = 8192 * 4320
 # White, yellow, cyan, green, magenta, red and blue, by which of red, green and blue are lit.
 BARS = "7632541"
 NARROWEST_BAR = 0.06
@@ -32,17 +34,33 @@ class Sample:
 
 
 def decode(frame: Frame) -> "Picture | None":
-    """In RGB. None for a frame that is cut short or damaged."""
+    """In RGB. None for a frame that is cut short, damaged, or in a format that was not asked for."""
+    if frame.code in ("MJPG", "JPEG"):
+        return _from_file(frame.data, "JPEG")
+    if frame.code in READABLE and 0 < frame.width * frame.height <= MAX_PIXELS:
+        with contextlib.suppress(ValueError):
+            return _from_planes(frame)
+    return None
+
+
+def from_data_uri(uri: str) -> "Picture | None":
+    """A screenshot from OBS, in PPM. None if it is damaged."""
+    try:
+        return _from_file(base64.b64decode(uri.partition(",")[2]), "PPM")
+    except ValueError:
+        return None
+
+
+def _from_file(data: bytes, kind: str) -> "Picture | None":
     from PIL import Image
 
-    try:
-        if frame.code in ("MJPG", "JPEG"):
-            picture = Image.open(io.BytesIO(frame.data), formats=["JPEG"])
+    with contextlib.suppress(OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        picture = Image.open(io.BytesIO(data), formats=[kind])
+        # One wrong bit in a header can ask for gigabytes.
+        if picture.width * picture.height <= MAX_PIXELS:
             picture.draft("RGB", (640, 360))
             return picture.convert("RGB")
-        return _from_planes(frame)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        return None
+    return None
 
 
 def _from_planes(frame: Frame) -> "Picture":
@@ -69,12 +87,6 @@ def _from_planes(frame: Frame) -> "Picture":
     luma = luma.point(lambda value: (value - 16) * 255 / 219)
     chroma = [part.point(lambda value: (value - 128) * 255 / 224 + 128.5) for part in chroma]
     return Image.merge("YCbCr", (luma, *chroma)).convert("RGB")
-
-
-def from_data_uri(uri: str) -> "Picture":
-    from PIL import Image
-
-    return Image.open(io.BytesIO(base64.b64decode(uri.partition(",")[2])), formats=["PPM"]).convert("RGB")
 
 
 def to_data_uri(picture: "Picture") -> str:

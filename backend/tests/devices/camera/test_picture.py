@@ -1,14 +1,19 @@
+import base64
+import struct
+
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageDraw
 
 from rig import media, patterns
 from studio.devices.camera.capture import READABLE, Frame
 from studio.devices.camera.lighting import judge_lighting
-from studio.devices.camera.picture import classify, decode, sample
+from studio.devices.camera.picture import classify, decode, from_data_uri, sample, to_data_uri
 
 each_format = pytest.mark.parametrize("code", ["YUYV", "NV12", "YU12", "MJPG"])
+SMALL = patterns.filmed(patterns.no_signal_bars((16, 8)), seed=1)
+SCREENSHOT = b"P6\n16 8\n255\n" + SMALL.tobytes()
 
 
 @pytest.fixture(scope="module")
@@ -60,10 +65,66 @@ def test_padded_rows(room):
     assert decode(Frame("YUYV", *room.size, row + 64, padded)) == through("YUYV", room)
 
 
+def assert_judged_or_refused(picture):
+    """None is the refusal. Whatever else comes must go through all that is done with a picture."""
+    if picture is not None:
+        assert picture.mode == "RGB"
+        assert classify([sample(picture)]) != "no_frames"
+        assert judge_lighting(picture).status in ("ok", "warn")
+        assert to_data_uri(picture).startswith("data:image/jpeg;base64,/9j/")
+
+
+@st.composite
+def damaged(draw, data):
+    """With a few bytes changed, and perhaps cut short."""
+    changed = bytearray(data)
+    for at, value in draw(st.lists(st.tuples(st.integers(0, len(data) - 1), st.integers(0, 255)), max_size=4)):
+        changed[at] = value
+    return bytes(changed[: draw(st.none() | st.integers(0, len(data)))])
+
+
 @given(st.sampled_from(READABLE), st.integers(0, 20), st.integers(0, 20), st.integers(0, 50), st.binary(max_size=600))
-def test_a_damaged_frame_never_crashes(code, width, height, stride, data):
+@example("GREY", 0, 0, 0, b"")
+def test_arbitrary_bytes_are_a_picture_or_refused(code, width, height, stride, data):
     picture = decode(Frame(code, width, height, stride, data))
+    assert_judged_or_refused(picture)
     assert picture is None or picture.size == (width, height)
+
+
+@each_format
+@settings(max_examples=40)
+@given(st.data())
+def test_a_frame_that_is_cut_short_is_refused(code, data):
+    packed = patterns.pack(SMALL, code)
+    # A JPEG's last bytes only mark its end.
+    kept = data.draw(st.integers(0, len(packed) - (8 if code == "MJPG" else 1)))
+    assert decode(Frame(code, *SMALL.size, 0, packed[:kept])) is None
+
+
+@given(damaged(patterns.pack(SMALL, "MJPG")))
+def test_a_damaged_jpeg_is_a_picture_or_refused(data):
+    assert_judged_or_refused(decode(Frame("MJPG", *SMALL.size, 0, data)))
+
+
+def test_a_jpeg_that_claims_to_be_enormous_is_refused():
+    packed = patterns.pack(SMALL, "MJPG")
+    at = packed.index(b"\xff\xc0") + 5
+    assert (
+        decode(Frame("MJPG", *SMALL.size, 0, packed[:at] + struct.pack(">HH", 9000, 9000) + packed[at + 4 :])) is None
+    )
+
+
+def test_a_format_that_was_not_asked_for_is_refused():
+    assert decode(Frame("RGB3", *SMALL.size, 0, SMALL.tobytes())) is None
+
+
+@given(damaged(SCREENSHOT).map(lambda data: f"data:image/ppm;base64,{base64.b64encode(data).decode()}") | st.text())
+def test_a_damaged_screenshot_is_a_picture_or_refused(uri):
+    assert_judged_or_refused(from_data_uri(uri))
+
+
+def test_a_whole_screenshot_is_read():
+    assert from_data_uri(f"data:image/ppm;base64,{base64.b64encode(SCREENSHOT).decode()}").tobytes() == SMALL.tobytes()
 
 
 def portrait(face, wall, *, other_cheek=None, window=None):
