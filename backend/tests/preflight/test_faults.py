@@ -1,85 +1,21 @@
 """Each fault gives its own finding and no other, and mending it makes the desk green again.
 
 Faults are put into real OBS and a real sound server. Those named `fixture_` are in a made-up /proc and /sys.
-Faults of USB cameras and of Bluetooth are tested beside their drivers.
+Faults of USB cameras and of Bluetooth are tested beside their drivers. The harness is in conftest.py.
 """
 
 import contextlib
-import os
-import subprocess
-from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageEnhance
+from PIL import ImageDraw, ImageEnhance
 
 from rig import media
-from rig.home import Home
-from rig.machine import CALM, write_machine
-from rig.obs import CAMERA_INPUT, MIC_INPUT, Obs
-from rig.process import wait_for
-from rig.service import Service
-from rig.sound import MIC, SoundServer
+from rig.obs import MIC_INPUT
+from rig.sound import MIC
 
 pytestmark = [pytest.mark.rig, pytest.mark.timeout(300)]
 FAULTS = []
-
-
-@dataclass
-class Rig:
-    studio: Service
-    obs: Obs
-    sound: SoundServer
-    players: contextlib.ExitStack
-
-    def play(self, samples):
-        self.players.close()
-        if samples is not None:
-            path = media.write_sound(self.studio.home.folder / "playing.wav", np.resize(samples, 120 * media.RATE))
-            self.players.enter_context(self.sound.playing(path))
-
-    def room(self):
-        self.play(media.noise(10, -62))
-
-    def show(self, path):
-        self.obs("SetInputSettings", inputName=CAMERA_INPUT, inputSettings={"local_file": str(path)})
-
-    def problems(self, purpose):
-        found = self.studio.http.post("/api/check", json={"purpose": purpose}).json()["findings"]
-        return {one["id"]: one for one in found if one["status"] not in ("ok", "skipped")}
-
-    def expect(self, purpose, *ids):
-        """A change takes a moment to be heard and seen, so the check is repeated until it agrees."""
-        seen = {}
-
-        def agrees():
-            nonlocal seen
-            return (seen := self.problems(purpose)).keys() == set(ids)
-
-        with contextlib.suppress(TimeoutError):
-            wait_for(agrees, timeout_s=40)
-        assert sorted(seen) == sorted(ids), seen
-        return seen
-
-
-@pytest.fixture(scope="module")
-def rig(tmp_path_factory):
-    with (
-        Home(tmp_path_factory.mktemp("faults")) as home,
-        SoundServer(home) as sound,
-        Obs(home) as obs,
-        Service(home) as studio,
-        contextlib.ExitStack() as players,
-    ):
-        obs.furnish(moving=True)
-        obs.restart()
-        studio.start("obs", "audio")
-        studio.do("mic.choose", mic=MIC)
-        studio.do("mic.set_gain", gain_db=0)
-        made = Rig(studio, obs, sound, players)
-        made.room()
-        yield made
-        assert "Traceback" not in studio.log.read_text()
 
 
 def fault(finding, status, purpose="call", *, fixed=False, quick=False):
@@ -171,24 +107,14 @@ def record_folder_gone(rig):
     rig.obs.recordings.mkdir()
 
 
-def small_disk(rig, size):
-    if os.geteuid() != 0:
-        pytest.skip("only root can mount a small disk")
-    subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={size}", "small", rig.obs.recordings], check=True)
-    try:
-        yield "min of recording"
-    finally:
-        subprocess.run(["umount", rig.obs.recordings], check=True)
-
-
 @fault("obs.disk", "fail", "recording")
 def disk_nearly_full(rig):
-    yield from small_disk(rig, "10m")
+    yield from rig.small_disk("10m")
 
 
 @fault("obs.disk", "warn", "recording")
 def disk_filling_up(rig):
-    yield from small_disk(rig, "90m")
+    yield from rig.small_disk("90m")
 
 
 @fault("obs.pause", "warn", "recording", fixed=True)
@@ -221,19 +147,9 @@ def mic_muted(rig):
     yield "muted"
 
 
-def hearing(rig, samples, words):
-    rig.play(samples)
-    yield words
-    rig.room()
-
-
-def speech(rig, gain_db):
-    return media.read_sound(media.voice(rig.studio.home.folder / "media")) * 10 ** (gain_db / 20)
-
-
 @fault("mic.level", "fail")
 def mic_sends_silence(rig):
-    yield from hearing(rig, None, "silence")
+    yield from rig.hearing(None, "silence")
 
 
 @fault("mic.level", "fail")
@@ -245,17 +161,17 @@ def mic_sends_nothing(rig):
 
 @fault("mic.level", "warn")
 def speech_too_quiet(rig):
-    yield from hearing(rig, speech(rig, -22), "too quiet")
+    yield from rig.hearing(rig.speech(-22), "too quiet")
 
 
 @fault("mic.level", "warn")
 def speech_clipping(rig):
-    yield from hearing(rig, np.clip(speech(rig, 20), -1, 1), "clipping")
+    yield from rig.hearing(np.clip(rig.speech(20), -1, 1), "clipping")
 
 
 @fault("mic.noise", "warn", quick=True)
 def loud_fan(rig):
-    yield from hearing(rig, media.noise(10, -34), "steady noise")
+    yield from rig.hearing(media.noise(10, -34), "steady noise")
 
 
 @fault("mic.gain", "warn", fixed=True)
@@ -277,18 +193,6 @@ def speakers_turned_down(rig):
     rig.sound.pactl("set-sink-volume", "speakers", "100%")
 
 
-def filming(rig, name, alter, words):
-    """The camera's clip gives way to an altered picture, with sensor noise."""
-    folder = rig.studio.home.folder / "media"
-    alter(Image.open(media.camera_still(folder, rig.obs.size))).save(folder / f"{name}.png")
-    noise = "noise=c0s=4:c0f=t" if name != "bars" else "null"
-    clip = ("-vf", f"format=yuv420p,{noise}", "-t", "2", "-preset", "ultrafast", "-crf", "15", folder / f"{name}.mp4")
-    media.ffmpeg("-loop", "1", "-framerate", "15", "-i", folder / f"{name}.png", *clip)
-    rig.show(folder / f"{name}.mp4")
-    yield words
-    rig.show(media.camera_clip(folder, rig.obs.size, rig.obs.fps))
-
-
 @fault("camera.picture", "fail", quick=True)
 def no_signal_bars(rig):
     def bars(picture):
@@ -296,12 +200,12 @@ def no_signal_bars(rig):
             ImageDraw.Draw(picture).rectangle((at * 80, 0, at * 80 + 80, 360), colour)
         return picture
 
-    yield from filming(rig, "bars", bars, "")
+    yield from rig.filming("bars", bars, "")
 
 
 @fault("camera.lighting", "warn")
 def room_too_dark(rig):
-    yield from filming(rig, "dark", lambda picture: ImageEnhance.Brightness(picture).enhance(0.25), "dark")
+    yield from rig.filming("dark", lambda picture: ImageEnhance.Brightness(picture).enhance(0.25), "dark")
 
 
 @fault("camera.framing", "warn", fixed=True)
@@ -325,40 +229,24 @@ def delay_changed_since_remembered(rig):
     rig.studio.do("check.forget")
 
 
-def restarted_with(rig, path, text, words):
-    before = path.read_text()
-    for content in (text, before):
-        rig.studio.stop()
-        path.write_text(content)
-        rig.studio.start("obs", "audio")
-        if content is text:
-            yield words
-
-
 @fault("studio.config", "warn")
 def config_key_misspelt(rig):
-    yield from restarted_with(rig, rig.studio.config, "[obs]\nmic_sorce = 'x'", "mic_source?")
+    yield from rig.restarted_with(rig.studio.config, "[obs]\nmic_sorce = 'x'", "mic_source?")
 
 
 @fault("studio.data", "warn")
 def deck_file_damaged(rig):
-    yield from restarted_with(rig, rig.studio.data / "deck.json", "{", "last good copy")
+    yield from rig.restarted_with(rig.studio.data / "deck.json", "{", "last good copy")
 
 
 @fault("studio.data", "fail")
 def deck_file_from_a_newer_studio(rig):
-    yield from restarted_with(rig, rig.studio.data / "deck.json", '{"version": 99}', "newer studio")
-
-
-def machine_with(rig, files, words):
-    write_machine(rig.studio.home.machine, CALM | files)
-    yield words
-    write_machine(rig.studio.home.machine)
+    yield from rig.restarted_with(rig.studio.data / "deck.json", '{"version": 99}', "newer studio")
 
 
 @fault("machine.cpu", "warn")
 def fixture_cpu_pressure(rig):
-    yield from machine_with(rig, {"proc/pressure/cpu": "some avg10=71.00\n"}, "overloaded")
+    yield from rig.machine_with({"proc/pressure/cpu": "some avg10=71.00\n"}, "overloaded")
 
 
 @fault("machine.memory", "warn", quick=True)
@@ -367,18 +255,18 @@ def fixture_memory_short_and_so_waiting_for_the_disk(rig):
         "proc/meminfo": "MemTotal: 8000000 kB\nMemAvailable: 204800 kB\n",
         "proc/pressure/io": "full avg10=40.00\n",
     }
-    yield from machine_with(rig, files, "200 MB")
+    yield from rig.machine_with(files, "200 MB")
 
 
 @fault("machine.io", "warn")
 def fixture_disk_busy(rig):
-    yield from machine_with(rig, {"proc/pressure/io": "full avg10=40.00\n"}, "40%")
+    yield from rig.machine_with({"proc/pressure/io": "full avg10=40.00\n"}, "40%")
 
 
 @fault("machine.power", "warn")
 def fixture_battery_low(rig):
     battery = "POWER_SUPPLY_TYPE=Battery\nPOWER_SUPPLY_STATUS=Discharging\nPOWER_SUPPLY_CAPACITY=12\n"
-    yield from machine_with(rig, {"sys/class/power_supply/BAT0/uevent": battery}, "12%")
+    yield from rig.machine_with({"sys/class/power_supply/BAT0/uevent": battery}, "12%")
 
 
 @pytest.mark.parametrize("purpose", ["call", "recording"])
@@ -389,17 +277,4 @@ def test_a_healthy_rig_gives_no_warning(rig, purpose):
 
 @pytest.mark.parametrize(("cause", "finding", "status", "purpose", "fixed"), FAULTS)
 def test_fault(rig, cause, finding, status, purpose, fixed):
-    failure = None
-    with cause(rig) as words:
-        try:
-            found = wait_for(lambda: words in (one := rig.expect(purpose, finding)[finding])["message"] and one, words)
-            assert (found["status"], bool(found["remedy"])) == (status, True)
-            if fixed:
-                rig.studio.do(found["fix"]["action"], **found["fix"]["params"])
-                rig.expect(purpose)
-        except (AssertionError, TimeoutError) as error:
-            failure = error  # The rig is shared, so it is mended first.
-    if failure:
-        raise failure
-    if not fixed:
-        rig.expect(purpose)
+    rig.prove(cause(rig), finding, status, purpose, fixed=fixed)
