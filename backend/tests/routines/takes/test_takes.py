@@ -94,6 +94,44 @@ def test_it_pauses_at_each_section_and_a_retake_goes_back_to_the_one_just_read(r
     assert retake["until_s"] - retake["at_s"] > 2
 
 
+@pytest.mark.slow
+def test_a_take_that_is_stopped_the_moment_it_pauses_ends(ready, obs, listed):
+    """Left to itself, OBS hangs in about one such stop in ten."""
+    for number in range(12):
+        ready.do("take.start", check=False)
+        record_for(ready, 1)
+        ready.do("take.pause")
+        time.sleep(number / 12 / obs.fps)  # Each part of the frame in turn.
+        ready.do("take.stop")
+    assert {take["status"] for take in listed(12)} == {"complete"}
+
+
+@pytest.mark.slow
+def test_markers_that_cannot_be_saved_are_said_to_be_and_follow_later(ready, listed):
+    def alerted(state):
+        return any(alert["id"] == "take.unsaved" for alert in state["alerts"]["alerts"])
+
+    ready.do("take.start")
+    folder = ready.data / "takes"
+    away = folder.rename(folder.with_name("away"))
+    folder.touch()
+    revision = ready.state()["recordings"]["revision"]
+    assert ready.attempt("take.mark", title="Kept").status_code == 507
+    state = ready.until(alerted)
+    assert state["take"]["status"] == "recording"
+    assert state["recordings"]["revision"] == revision, "the list has not changed"
+
+    folder.unlink()
+    away.rename(folder)
+    ready.until(lambda state: not alerted(state))
+    ready.kill()
+    ready.start("obs").until(lambda state: state["take"]["markers"])
+    revision = ready.state()["recordings"]["revision"]
+    ready.do("take.stop")
+    assert ready.state()["recordings"]["revision"] > revision
+    assert [marker["title"] for marker in listed()[0]["markers"]] == ["Kept"]
+
+
 def test_a_crash_of_obs_stops_the_text_and_what_it_wrote_is_finished(ready, obs, pulseaudio, listed, tmp_path):
     load_script(ready, wpm=20)
     ready.do("take.start")
