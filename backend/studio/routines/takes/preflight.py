@@ -35,13 +35,18 @@ class TakePreflight:
             raise Conflict(CANNOT_PAUSE, remedy)
 
     async def _failures(self) -> list[Verdict]:
-        state = self._obs.ready()
         # A talk over slides needs no camera.
-        on_camera = any(item.visible and item.source == state.camera_source for item in state.scene().items)
-        wanted = (*QUICK, "camera.picture") if on_camera else QUICK
+        wanted = (*QUICK, "camera.picture") if await self._is_on_camera() else QUICK
         checks = {check.id: check for check in self._desk.checks}
         verdicts = await asyncio.gather(*(_judge(checks, check_id) for check_id in wanted))
         return [verdict for verdict in verdicts if verdict.status == "fail"]
+
+    async def _is_on_camera(self) -> bool:
+        """OBS is asked, since the camera may be in a hidden group or in a scene within the scene."""
+        if (camera := self._obs.ready().camera_source) is None:
+            return False
+        (reply,) = await self._obs.client.batch([("GetSourceActive", {"sourceName": camera})])
+        return bool(reply.get("videoActive"))
 
     def _withdraw(self) -> None:
         state = self._obs.state.value

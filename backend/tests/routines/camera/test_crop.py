@@ -1,5 +1,6 @@
 import base64
 import io
+import json
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -85,6 +86,51 @@ def test_every_layout_zooms_in_place_and_nothing_compounds(obs, ruler, studio):
     studio.do("camera.set_zoom", factor=1)
     for scene in scenes:
         assert transform(obs, scene) == pytest.approx(before[scene], abs=1e-3)
+
+
+def group_the_inset(obs):
+    """No request makes a group, so it is written into the collection. It is moved and scaled, as a user would."""
+    obs.quit()
+    path = obs.config / "basic/scenes/Practice.json"
+    collection = json.loads(path.read_text())
+    slides = next(source for source in collection["sources"] if source["name"] == "Slides")["settings"]
+    inset = next(one for one in slides["items"] if one["name"] == "Camera")
+    plain = {key: value for key, value in inset.items() if not key.endswith(("_rel", "_ref", "_uuid"))}
+    inside = plain | {"pos": {"x": 0, "y": 0}, "scale": {"x": 0.25, "y": 0.25}}
+    slides["items"].remove(inset)
+    slides["items"].append(plain | {"name": "Inset", "pos": {"x": 200, "y": 100}, "scale": {"x": 2, "y": 2}})
+    settings = {"custom_size": True, "cx": 160, "cy": 90, "id_counter": inset["id"], "items": [inside]}
+    collection["groups"] = [{"name": "Inset", "id": "group", "versioned_id": "group", "settings": settings}]
+    path.write_text(json.dumps(collection))
+    obs.start()
+
+
+def test_a_camera_in_a_group_zooms_in_place_and_is_off_air_when_the_group_is_hidden(obs, ruler, service):
+    group_the_inset(obs)
+    place = (200, 100, 519, 279)
+    wait_for(lambda: shows(obs, "Slides", (0, 0, 1, 1), place), "the group")
+    assert obs("GetGroupList")["groups"] == ["Inset"]
+    service.start("obs", "audio").until(lambda state: state["framing"]["framing"])
+
+    for _ in range(2):
+        service.do("camera.set_zoom", factor=2)
+        wait_for(lambda: shows(obs, "Slides", (0.25, 0.25, 0.75, 0.75), place), "the zoom")
+    service.do("camera.set_framing", pan=1, tilt=1)
+    wait_for(lambda: shows(obs, "Slides", (0.5, 0, 1, 0.5), place), "the aim")
+    service.do("camera.set_zoom", factor=1)
+    wait_for(lambda: shows(obs, "Slides", (0, 0, 1, 1), place), "the whole picture")
+
+    obs("SetCurrentSceneTransition", transitionName="Cut")
+    obs("SetCurrentProgramScene", sceneName="Slides")
+    obs("SetInputSettings", inputName="Camera", inputSettings={"file": ""})
+    wait_for(lambda: service.findings("camera.picture")["camera.picture"]["status"] == "fail")
+    service.do("take.configure", countdown_s=0)
+    assert "no frames" in service.attempt("take.start").json()["detail"]
+    group = obs("GetSceneItemId", sceneName="Slides", sourceName="Inset")["sceneItemId"]
+    obs("SetSceneItemEnabled", sceneName="Slides", sceneItemId=group, sceneItemEnabled=False)
+    wait_for(lambda: not obs("GetSourceActive", sourceName="Camera")["videoActive"])
+    service.do("take.start")
+    assert obs("GetRecordStatus")["outputActive"]
 
 
 def test_it_glides_and_keeps_what_the_user_changes_in_obs(obs, ruler, studio):
