@@ -10,10 +10,11 @@ from pydantic import Field
 from studio.core.model import Model
 
 SHORTEST_CHAPTER_S = 0.5
+MarkerKind = Literal["section", "mark", "retake"]
 
 
 class TakeMarker(Model):
-    kind: Literal["section", "mark", "retake"]
+    kind: MarkerKind
     at_s: float = Field(ge=0)
     until_s: float | None = None
     """Where a retake's bad stretch ends."""

@@ -49,7 +49,7 @@ class Finisher:
             async with self._turn:
                 await self._brake.released()
                 # It may have gained markers while it waited.
-                take = await self._newest(take)
+                take = self._library.newest(take)
                 outcome = await finish(dataclasses.replace(order, markers=take.markers), show, self._brake)
         except StudioError as error:
             if self._library.has(take):
@@ -63,11 +63,8 @@ class Finisher:
             await self._note(take, path=str(order.source), finished=result, length_s=result.length_s, problem=None)
         return result
 
-    async def _newest(self, take: Take) -> Take:
-        return next((known for known in await self._library.takes() if known.id == take.id), take)
-
     async def _note(self, take: Take, **changes: object) -> None:
-        self._library.put((await self._newest(take)).but(**changes))
+        self._library.put(self._library.newest(take).but(**changes))
         # The files are what matters, and they are safe.
         with contextlib.suppress(StudioError):
             await self._library.save()

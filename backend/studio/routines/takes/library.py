@@ -38,29 +38,24 @@ def new_take(path: str, started_at: float) -> Take:
 class Library:
     def __init__(self, documents: Documents) -> None:
         self.changes = Watchers()
+        """Notified with the take that was put."""
         self._documents = documents
         self._folder = documents.folder / "takes"
         self._takes: dict[str, Take] = {}
         self._files: dict[str, Document[SavedTake]] = {}
         self._unsaved: set[str] = set()
         self._loaded = False
-        self._turn = asyncio.Lock()
+        self._loading = asyncio.Lock()
+        self._saving = asyncio.Lock()
 
     async def takes(self) -> list[Take]:
-        """Newest first. Nothing is read from disk until someone asks."""
-        async with self._turn:
-            if not self._loaded:
-                for take_id, file in (await asyncio.to_thread(self._read)).items():
-                    self._files.setdefault(take_id, file)
-                    if file.value.take:
-                        self._takes.setdefault(take_id, file.value.take.but(id=take_id))
-                    if file.problem:
-                        self._documents.opened[f"takes/{take_id}"] = file
-                self._loaded = True
+        """Newest first."""
+        await self._load()
         return sorted(self._takes.values(), key=lambda take: -take.started_at)
 
     async def get(self, take_id: str) -> Take:
-        await self.takes()
+        if take_id not in self._takes:
+            await self._load()
         if take_id not in self._takes:
             raise NotFound(f"There is no recording {take_id[:40]}.")
         return self._takes[take_id]
@@ -79,18 +74,22 @@ class Library:
     def has(self, take: Take) -> bool:
         return take.id in self._takes
 
+    def newest(self, take: Take) -> Take:
+        """With the changes that were put since it was read."""
+        return self._takes.get(take.id, take)
+
     def put(self, take: Take) -> Take:
         """In memory at once, and on disk after the next `save`."""
         self._takes[take.id] = take
         self._unsaved.add(take.id)
-        self.changes.notify()
+        self.changes.notify(take)
         return take
 
     def change(self, take_id: str, change: Callable[[Take], Take]) -> Take:
         return self.put(change(self._takes[take_id]))
 
     async def save(self) -> None:
-        async with self._turn:
+        async with self._saving:
             while self._unsaved:
                 take_id = self._unsaved.pop()
                 if take_id not in self._files:
@@ -100,6 +99,20 @@ class Library:
                 except BaseException:
                     self._unsaved.add(take_id)
                     raise
+
+    async def _load(self) -> None:
+        """Nothing is read from disk until someone asks. A marker is saved meanwhile without waiting for it."""
+        async with self._loading:
+            if not self._loaded:
+                for take_id, file in (await asyncio.to_thread(self._read)).items():
+                    # One that was put meanwhile is newer here than it was on disk.
+                    if take_id not in self._takes:
+                        self._files[take_id] = file
+                        if file.value.take:
+                            self._takes[take_id] = file.value.take.but(id=take_id)
+                        if file.problem:
+                            self._documents.opened[f"takes/{take_id}"] = file
+                self._loaded = True
 
     async def _write(self, take_id: str) -> None:
         await self._files[take_id].update(lambda _: SavedTake(take=self._takes[take_id]))

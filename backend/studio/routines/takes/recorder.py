@@ -42,7 +42,7 @@ class Recorder:
         self._to_seal: list[str] = []
         self._dirty = asyncio.Event()
         obs.events.add(self._on_event)
-        library.changes.add(self._dirty.set)
+        library.changes.add(lambda _: self._dirty.set())
 
     @property
     def paused(self) -> bool:

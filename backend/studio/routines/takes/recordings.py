@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import itertools
 import os
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from studio.core.documents import Document
 from studio.core.errors import BadInput, Conflict, NotFound, StudioError, Unavailable
 from studio.core.finding import Verdict, ok, skipped, warn
 from studio.core.jobs import Job, Report
+from studio.routines.finishing.edit import MarkerKind
 from studio.routines.finishing.finish import Order
 from studio.routines.finishing.loudness import HIGHEST_TARGET_LUFS, LOWEST_TARGET_LUFS
 from studio.routines.media.ffmpeg import require_ffmpeg
@@ -36,7 +38,7 @@ class FinishParams(Params):
 
 class RemoveMarkerParams(Params):
     take: str = Field(max_length=40)
-    kind: str = Field(max_length=20)
+    kind: MarkerKind
     at_s: float
 
 
@@ -53,7 +55,8 @@ class Recordings:
         self._unread: asyncio.Queue[str] = asyncio.Queue()
         self._asked: set[str] = set()
         self._looking = asyncio.Lock()
-        library.changes.add(lambda: self.state.update(revision=self.state.value.revision + 1))
+        library.changes.add(self._follow_library)
+        recorder.changes.add(self._follow_recorder)
         recorder.completed.add(self._completed)
         desk.jobs.state.watch(self._follow_jobs)
 
@@ -63,7 +66,9 @@ class Recordings:
     async def listed(self) -> list[Take]:
         """Newest first, as far as their files are still there."""
         takes = [take for take in await self.library.takes() if not self.is_live(take)]
-        present = await asyncio.to_thread(lambda: [found for take in takes if (found := _as_found(take))][:LISTED])
+        present: list[Take] = await asyncio.to_thread(
+            list, itertools.islice(filter(None, map(_as_found, takes)), LISTED)
+        )
         for take in present:
             if take.length_s is None and take.id not in self._asked:
                 self._asked.add(take.id)
@@ -127,6 +132,18 @@ class Recordings:
         job = self._jobs.start(f"finish.{take.id}", f"Finishing {source.name}", work)
         self.state.update(finishing=self.state.value.finishing | {take.id: job.id})
         return job
+
+    def _follow_library(self, take: Take) -> None:
+        # The take that is being recorded is not listed, so its markers send no panel for the list again.
+        if not self.is_live(take):
+            self._revise()
+
+    def _follow_recorder(self, before: Take | None, take: Take | None) -> None:
+        if before is None or take is None:
+            self._revise()
+
+    def _revise(self) -> None:
+        self.state.update(revision=self.state.value.revision + 1)
 
     def _completed(self, take: Take) -> None:
         self._asked.discard(take.id)
