@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 
@@ -70,6 +71,18 @@ def test_under_systemd_ffmpeg_gets_a_scope_of_its_own_if_it_can(service, folder,
     assert service.cli("finish", clips.write(folder / "talk.mkv", clips.numbered(10))).returncode == 0
     assert clips.frame_numbers(folder / "talk.mp4") == list(range(10))
     assert any("--user --scope" in call and " ffmpeg " in call for call in calls.read_text().splitlines()) == usable
+
+
+def test_a_missing_ffmpeg_is_a_warning_only_for_those_who_finish_on_stop(service, folder):
+    source = clips.write(folder / "talk.mkv", clips.numbered(10))
+    service.env["PATH"] = str(folder)
+    (folder / "setpriv").symlink_to(shutil.which("setpriv"))
+    service.start()
+    assert service.findings("recording.ffmpeg")["recording.ffmpeg"]["status"] == "skipped"
+    service.do("take.configure", finish_on_stop=True)
+    assert service.findings("recording.ffmpeg")["recording.ffmpeg"]["status"] == "warn"
+    refusal = service.attempt("recording.finish", file=str(source))
+    assert (refusal.status_code, refusal.json()["detail"]) == (503, "ffmpeg is not installed.")
 
 
 def test_the_list_shows_a_failure_and_forgets_a_deleted_file(service, folder):

@@ -1,5 +1,6 @@
 import asyncio
 import io
+import json
 from fractions import Fraction
 
 import numpy as np
@@ -111,6 +112,13 @@ def test_a_file_is_read_with_its_own_timestamps(tmp_path, name, fps, starts_s):
     found = asyncio.run(measure_file(clips.write(tmp_path / name, pictures, *tracks, fps=fps, sound_starts_s=starts_s)))
     assert abs(found.delay_ms - (600 - starts_s * 1000)) <= 1000 / fps
     assert found.frame_ms == pytest.approx(1000 / fps, abs=0.2)
+
+
+def test_the_command_says_which_way_a_file_is_out(tmp_path, service):
+    path = clips.write(tmp_path / "late.mkv", clips.flashes(TIMES, SECONDS, 30, 0.05), early(-0.4))
+    found = json.loads(service.cli("sync", path, "--json").stdout)
+    assert found["delay_ms"] == pytest.approx(-400, abs=1000 / 30)
+    assert service.cli("sync", path).stdout.startswith(f"The sound is {-found['delay_ms']} ms late.")
 
 
 def clap(at_s):
