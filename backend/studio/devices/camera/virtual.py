@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import platform
 from pathlib import Path
 
 import v4l2
@@ -42,8 +43,12 @@ def read(known: VirtualCamera | None = None) -> VirtualCamera:
 
 
 def _install_command() -> str | None:
-    lines = [line for line in attribute(Path("/etc/os-release")).splitlines() if line.startswith(("ID=", "ID_LIKE="))]
-    return next((command for family, command in INSTALL.items() if family in " ".join(lines)), None)
+    try:
+        release = platform.freedesktop_os_release()
+    except OSError:
+        return None
+    families = (release["ID"], *release.get("ID_LIKE", "").split())
+    return next((INSTALL[family] for family in families if family in INSTALL), None)
 
 
 def _has_exclusive_caps(path: str) -> bool:

@@ -30,7 +30,6 @@ class Load:
     memory_stalled: float | None
     io_stalled: float | None
     memory_free_mb: float
-    memory_total_mb: float
     swapped_mb_per_s: float
     programs: tuple[Program, ...]
 
@@ -85,7 +84,7 @@ def _processes() -> dict[int, tuple[str, int, int, int]]:
     return found
 
 
-def program_of(pid: int, processes: dict[int, tuple[str, int, int, int]]) -> str:
+def _program_of(pid: int, processes: dict[int, tuple[str, int, int, int]]) -> str:
     own = processes[pid][0]
     for _ in range(len(processes)):
         if pid not in processes:
@@ -104,18 +103,16 @@ def read_load() -> Load:
     count, used, pages = Counter[str](), Counter[str](), Counter[str]()
     for pid, (_, _, process_ticks, resident) in after.items():
         if pid != os.getpid():
-            name = program_of(pid, after)
+            name = _program_of(pid, after)
             count[name] += 1
             used[name] += process_ticks - (before[pid][2] if pid in before else 0)
             pages[name] += resident
-    memory = _numbers("proc/meminfo")
     return Load(
         cpu_busy=1 - (idle_after - idle) / (ticks_after - ticks) if ticks_after > ticks else 0,
         cpu_stalled=_stalled("cpu", "some"),
         memory_stalled=_stalled("memory", "some"),
         io_stalled=_stalled("io", "full"),
-        memory_free_mb=memory["MemAvailable"] / 1024,
-        memory_total_mb=memory["MemTotal"] / 1024,
+        memory_free_mb=_numbers("proc/meminfo")["MemAvailable"] / 1024,
         swapped_mb_per_s=(_swapped_pages() - swapped) * page_mb / elapsed_s,
         programs=tuple(
             Program(name, count[name], used[name] / os.sysconf("SC_CLK_TCK") / elapsed_s, pages[name] * page_mb)

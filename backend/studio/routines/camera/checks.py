@@ -1,3 +1,4 @@
+import contextlib
 from collections.abc import Callable
 
 from studio.core.errors import Conflict
@@ -21,12 +22,8 @@ AUTO_RESET = Fix(label="Let OBS restart it", action="camera.set_auto_reset", aut
 
 
 def judge_present(identity: Identity) -> Verdict:
-    state, obs, wanted, source = (
-        identity.cameras.state.value,
-        identity.obs.state.value,
-        identity.wanted,
-        identity.source,
-    )
+    state, obs = identity.cameras.state.value, identity.obs.state.value
+    wanted, source = identity.wanted, identity.source
     if obs.link.ready and obs.camera_source and source is None:
         return fail(f"OBS has no source “{obs.camera_source}”.", "Correct [obs] camera_source in config.toml.")
     if state.link.status not in ("ready", "disabled"):
@@ -108,15 +105,11 @@ async def _picture(looking: Looking) -> Verdict:
 
 
 async def _lighting(looking: Looking) -> Verdict:
-    try:
+    with contextlib.suppress(Conflict):
         sight = await looking.sight()
-    except Conflict:
-        return skipped("There is no picture to judge.")
-    return (
-        judge_lighting(sight.image)
-        if sight.image and sight.condition == "live"
-        else skipped("There is no picture to judge.")
-    )
+        if sight.image and sight.condition == "live":
+            return judge_lighting(sight.image)
+    return skipped("There is no picture to judge.")
 
 
 async def _framing(framer: Framer) -> Verdict:

@@ -13,7 +13,6 @@ from studio.devices.camera.model import PAN, TILT, ZOOM, CameraControl
 from studio.routines.camera import source as obs_source
 from studio.routines.camera.framer import Framer
 from studio.routines.camera.identity import known
-from studio.routines.camera.model import CameraSource
 
 actions = ActionSet[Framer](queue="camera")
 CameraId = Annotated[str, choices("camera.devices")]
@@ -104,18 +103,10 @@ async def reset_controls(framer: Framer, params: CameraParams) -> None:
         await framer.cameras.write(camera, {one.id: one.default for one in changed if one.default is not None})
 
 
-async def _device_source(framer: Framer) -> CameraSource:
-    framer.obs.ready()
-    source = await framer.identity.read_source()
-    if source is None or source.kind != obs_source.V4L2:
-        raise Conflict("OBS's camera is not a Video Capture Device (V4L2) source.", "Add one in OBS.")
-    return source
-
-
 @actions.define("camera.set_capture", "Set OBS's capture size", icon="maximize", timeout_s=30)
 async def set_capture(framer: Framer, params: CaptureParams) -> None:
     """The size and rate at which OBS reads the camera. Refused while OBS records or streams."""
-    source = await _device_source(framer)
+    source = await framer.identity.read_device_source()
     if (camera := (await framer.cameras.refresh()).find(source.camera)) is None:
         raise Conflict(f"“{source.name}” points at no camera.", "Repair it first: studio do camera.repair_source")
     usable = camera.but(formats=working_formats(camera))
@@ -130,7 +121,7 @@ async def set_capture(framer: Framer, params: CaptureParams) -> None:
 @actions.define("camera.repair_source", "Point OBS at the camera", icon="wrench", timeout_s=15)
 async def repair_source(framer: Framer, params: CameraParams) -> None:
     """For a source whose device has changed its number. Refused while OBS records or streams."""
-    await _device_source(framer)
+    await framer.identity.read_device_source()
     meant = framer.identity.meant
     await framer.identity.point_source_at(framer.identity.camera(params.camera or (meant.id if meant else None)))
 
@@ -138,5 +129,6 @@ async def repair_source(framer: Framer, params: CameraParams) -> None:
 @actions.define("camera.set_auto_reset", "Let OBS restart a frozen camera", icon="refresh-cw", timeout_s=15)
 async def set_auto_reset(framer: Framer, params: AutoResetParams) -> None:
     """OBS's “Autoreset on Timeout”. Refused while OBS records or streams."""
-    await obs_source.change(framer.obs, (await _device_source(framer)).name, auto_reset=params.enabled)
+    source = await framer.identity.read_device_source()
+    await obs_source.change(framer.obs, source.name, auto_reset=params.enabled)
     await framer.identity.read_source()

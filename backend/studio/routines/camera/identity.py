@@ -49,6 +49,13 @@ class Identity:
         self.changes.notify()
         return self._source
 
+    async def read_device_source(self) -> CameraSource:
+        """For what can be done only to a source that captures a device."""
+        self.obs.ready()
+        if (source := await self.read_source()) is None or source.kind != obs_source.V4L2:
+            raise Conflict("OBS's camera is not a Video Capture Device (V4L2) source.", "Add one in OBS.")
+        return source
+
     @property
     def _key(self) -> str:
         state = self.obs.state.value
@@ -133,10 +140,7 @@ class Identity:
                 await self.adopt(camera)
 
     async def point_source_at(self, camera: Camera) -> None:
-        source, key = await self.read_source(), self._key
-        if source is None or source.kind != obs_source.V4L2:
-            self.obs.ready()
-            raise Conflict("OBS's camera is not a Video Capture Device (V4L2) source.", "Add one in OBS.")
+        source, key = await self.read_device_source(), self._key
         # OBS notices a replug only by the plain node, so a stable /dev/v4l/by-id link would cost more than it gains.
         await obs_source.change(self.obs, source.name, device_id=camera.node)
         await self._bind(key, camera, replacing=source.node)

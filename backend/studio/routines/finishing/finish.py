@@ -99,7 +99,7 @@ async def _finish(
         render = Render(media, found.track, edit, titles, drafts[CLEAN].path, brake, stage)
         outcome.clean_loudness = await render.make(found.loudness, order.target_lufs)
         outcome.clean_length_s = round(edit.length_s, 3)
-    for result in {outcome.after, outcome.clean_loudness}:
+    for result in dict.fromkeys((outcome.after, outcome.clean_loudness)):
         if result and not result.silent and not result.meets(order.target_lufs):
             outcome.notes.append(
                 f"The sound is too uneven to reach {order.target_lufs:g} LUFS with peaks under -1 dBTP: "

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from studio.routines.finishing.edit import Edit
+from studio.routines.media.ffmpeg import on_the_clock
 from studio.routines.media.probe import Picture, Track
 
 RATE = 48_000
 OVERSAMPLING = 4
 ATTACK_MS = 5
 FADE_S = 0.01
-# Silence fills a late start and any gap, so that from here on a sample's number is its time.
-ON_THE_CLOCK = f"aresample={RATE}:async=1:min_hard_comp=0.02:first_pts=0"
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Level:
 
 def sound(track: Track, edit: Edit | None = None, picture: Picture | None = None) -> str:
     """The start of a chain, to which more filters may be added after a comma."""
-    whole = f"[0:{track.index}]{ON_THE_CLOCK}"
+    whole = f"[0:{track.index}]{on_the_clock(RATE)}"
     if edit is None or picture is None:
         return whole
     names = [f"t{track.index}p{number}" for number in range(len(edit.kept))]

@@ -55,6 +55,11 @@ def reading(path: Path) -> list[Argument]:
     return ["-format_whitelist", CONTAINERS, "-i", path]
 
 
+def on_the_clock(rate: int) -> str:
+    """A filter. Silence fills a late start and any gap, so that after it a sample's number is its time."""
+    return f"aresample={rate}:async=1:min_hard_comp=0.02:first_pts=0"
+
+
 def require_ffmpeg() -> None:
     for program in ("ffmpeg", "ffprobe"):
         if not shutil.which(program):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import numpy.typing as npt
 
-from studio.routines.media.ffmpeg import ffmpeg, reading
+from studio.routines.media.ffmpeg import ffmpeg, on_the_clock, reading
 from studio.routines.media.probe import Media, shown
 from studio.routines.media.stills import EVERY_FRAME, FrameTimes
 from studio.routines.sync.model import LOOKED_AT_S, NoPattern
@@ -38,7 +38,7 @@ async def read_frames(media: Media) -> Frames:
 
 
 async def read_sound(media: Media, track: int = 0) -> Floats:
-    graph = f"[0:{media.tracks[track].index}]aresample={RATE}:async=1:min_hard_comp=0.02:first_pts=0"
+    graph = f"[0:{media.tracks[track].index}]{on_the_clock(RATE)}"
     outputs = ("-filter_complex", graph, "-vn", "-ac", "1", "-f", "f32le", "-")
     raw = await ffmpeg("-t", str(LOOKED_AT_S), *reading(media.path), *outputs)
     return np.nan_to_num(np.frombuffer(raw, np.float32))

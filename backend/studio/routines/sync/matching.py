@@ -45,9 +45,8 @@ def _fits(flashes: Floats, beeps: Floats, slack_s: float, length_s: float) -> li
         if len(agreeing) < LEAST_FLASHES:
             break
         delay_s = float(agreeing.mean())
-        misses = _lonely(flashes - delay_s, beeps, slack_s, length_s) + _lonely(
-            beeps + delay_s, flashes, slack_s, length_s
-        )
+        misses = _lonely(flashes - delay_s, beeps, slack_s, length_s)
+        misses += _lonely(beeps + delay_s, flashes, slack_s, length_s)
         fits.append(Fit(delay_s, float(agreeing.std()), len(agreeing), misses))
         gaps = gaps[np.abs(gaps - delay_s) > 2 * slack_s]
     return sorted(fits, key=lambda fit: (-fit.agreement, abs(fit.delay_s)))
@@ -75,7 +74,7 @@ def _luck(fit: Fit, flashes: int, beeps: int, slack_s: float, length_s: float) -
 def match(regions: Sequence[Flashing], pitches: Sequence[Floats], frame_s: float, length_s: float) -> SyncMeasurement:
     # A flash shows at the next frame, so the gaps spread over one frame.
     slack_s = frame_s / 2 + JITTER_S
-    sound = []
+    matched = []
     for region_rank, region in enumerate(regions, 1):
         for pitch_rank, beeps in enumerate(pitches, 1):
             fits = _within_reach(_fits(region.onsets_s, beeps, slack_s, length_s), slack_s)
@@ -83,13 +82,13 @@ def match(regions: Sequence[Flashing], pitches: Sequence[Floats], frame_s: float
                 luck = _luck(fits[0], len(region.onsets_s), len(beeps), slack_s, length_s)
                 # The further down the lists, the more chances luck has had.
                 if luck * (region_rank * pitch_rank) ** 2 < MOST_LUCK:
-                    sound.append((region, fits))
-    if not sound:
+                    matched.append((region, fits))
+    if not matched:
         message = "The flashes and the beeps do not go together, within a second either way."
         raise NoPattern(message, "Hold the screen still and nearer to the camera, turn it up, and keep the room quiet.")
     # As a camera's exposure recovers from a flash, the room brightens: as regularly, but later and less.
-    most = max(fits[0].pairs * fits[0].agreement for _, fits in sound)
-    good = [(region, fits) for region, fits in sound if fits[0].pairs * fits[0].agreement >= 0.75 * most]
+    most = max(fits[0].pairs * fits[0].agreement for _, fits in matched)
+    good = [(region, fits) for region, fits in matched if fits[0].pairs * fits[0].agreement >= 0.75 * most]
     brightest = max(region.contrast for region, _ in good)
     region, fits = next((region, fits) for region, fits in good if region.contrast >= 0.8 * brightest)
 

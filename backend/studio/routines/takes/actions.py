@@ -39,13 +39,10 @@ def take_look(director: Director, _: Params) -> Look:
         case "checking" | "counting":
             return Look(active=True, tone="attention", label="Get ready")
         case "paused":
-            return Look(active=True, tone="attention", label="End take", icon="square", value=_paused_at(director))
+            paused_at = clock_text(state.clock.elapsed_s)
+            return Look(active=True, tone="attention", label="End take", icon="square", value=paused_at)
     since = (state.clock.since or 0) - state.clock.elapsed_s
     return Look(active=True, tone="live", label="End take", icon="square", clock_since=since)
-
-
-def _paused_at(director: Director) -> str:
-    return clock_text(director.state.value.clock.elapsed_s)
 
 
 @actions.define(
