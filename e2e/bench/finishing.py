@@ -24,6 +24,9 @@ from rig.service import Service
 
 LOOP_S = 10
 SHORT_S = 60
+INDEX_MB_PER_MINUTE = 0.5
+"""ffmpeg holds an entry for each frame of picture and of sound until it has written the MP4's index."""
+NOISE_MB = 5
 
 
 def _talk(folder: Path) -> Path:
@@ -91,6 +94,6 @@ def run() -> Iterator[Figure]:
         name="Finishing: memory",
         measured=f"{long_mb:.0f} MB for {long_s // 60} min",
         baseline=f"{short_mb:.0f} MB for 1 min",
-        target="flat, but for the MP4's index",
-        met=long_mb < 1.5 * short_mb,
+        target=f"flat, but for the MP4's index: {INDEX_MB_PER_MINUTE} MB a minute",
+        met=long_mb - short_mb < INDEX_MB_PER_MINUTE * long_s / 60 + NOISE_MB,
     )
