@@ -66,7 +66,7 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
 
     deck = Deck(desk)
     presses = Presses(deck, desk.catalogue)
-    holds = Holds(presses, silence=step("mic.set_mute", muted=True))
+    holds = Holds(presses, desk.documents, silence=step("mic.set_mute", muted=True))
     desk.keepers += [deck.keep, holds.keep]
 
     routers = [

@@ -89,6 +89,8 @@ class Obs:
     def furnish(self, *, moving: bool = False) -> None:
         """Three scenes, a camera and the mic, in the current scene collection. A still camera costs less."""
         empty = [scene["sceneName"] for scene in self("GetSceneList")["scenes"]]
+        # This waits for OBS's window. OBS 32 deadlocks on a scene that is created while it is still starting.
+        self("SetCurrentProgramScene", sceneName=empty[0])
         for scene in SCENES:
             self("CreateScene", sceneName=scene)
         self("SetCurrentProgramScene", sceneName="Talk")

@@ -6,15 +6,22 @@ import logging
 import secrets
 from dataclasses import dataclass, field
 
-from studio.core.action import Caller
+from studio.core.action import FIX, Caller
+from studio.core.documents import Documents
 from studio.core.errors import Conflict, StudioError, TimedOut, Unavailable
 from studio.core.key import Step
+from studio.core.model import Model
 from studio.deck.layout import Key
 from studio.deck.presses import Presses
 
 log = logging.getLogger(__name__)
 LEASE_S = 1.5
 KEEP_TRYING_S = 60
+
+
+class Owed(Model):
+    steps: tuple[Step, ...] = ()
+    """What closes the mics that held keys have opened, should the service be killed meanwhile."""
 
 
 @dataclass
@@ -28,10 +35,11 @@ class _Hold:
 
 
 class Holds:
-    def __init__(self, presses: Presses, silence: Step) -> None:
+    def __init__(self, presses: Presses, documents: Documents, silence: Step) -> None:
         """`silence` is the last resort for a key that opened the mic and has no step that closes it."""
         self._presses = presses
         self._silence = silence
+        self._owed = documents.open("holds", Owed())
         self._held: dict[str, _Hold] = {}
         self._watchers: set[asyncio.Task[None]] = set()
 
@@ -47,6 +55,7 @@ class Holds:
         self._watchers.add(watcher)
         watcher.add_done_callback(self._watchers.discard)
         async with hold.busy:
+            await self._note_owed()
             await self._presses.run(key.steps, caller)
         return hold.lease
 
@@ -66,10 +75,14 @@ class Holds:
             steps = self._presses.release_steps(hold.key.off_steps, may_unmute=not hold.was_lit)
             await self._presses.run(steps, caller)
             del self._held[key_id]
+            await self._note_owed()
 
     async def keep(self) -> None:
-        """Let go of everything when the service stops."""
+        """Close what a killed service left open, and let go of everything when this one stops."""
         try:
+            for step in self._owed.value.steps:
+                await self._insist(step, FIX, KEEP_TRYING_S)
+            await self._note_owed()
             await asyncio.Event().wait()
         finally:
             for watcher in list(self._watchers):
@@ -97,22 +110,34 @@ class Holds:
 
     async def _lapse(self, hold: _Hold, patience_s: float) -> None:
         del self._held[hold.key.id]
-        catalogue = self._presses.catalogue
+        closing = self._closing_steps(hold.key)
         steps = self._presses.release_steps(hold.key.off_steps, may_unmute=False)
-        opened = {step.action for step in hold.key.steps if catalogue.bind(step).unmutes}
-        if opened - {step.action for step in steps}:
-            steps += (self._silence,)
+        for step in (*steps, *(step for step in closing if step not in steps)):
+            await self._insist(step, hold.caller, patience_s if step in closing else 0)
+        await self._note_owed()
+
+    def _closing_steps(self, key: Key) -> list[Step]:
+        opened = {step.action for step in key.steps if self._presses.catalogue.bind(step).unmutes}
+        steps = [step for step in self._presses.release_steps(key.off_steps, may_unmute=False) if step.action in opened]
+        return [*steps, self._silence] if opened - {step.action for step in steps} else steps
+
+    async def _insist(self, step: Step, caller: Caller, patience_s: float) -> None:
+        """A device that is away would come back with the mic open."""
         deadline = asyncio.get_running_loop().time() + patience_s
-        for step in steps:
-            closes = step.action in opened or step is self._silence
-            while True:
-                try:
-                    await catalogue.run(step, hold.caller)
-                    break
-                except StudioError as error:
-                    # A device that is away would come back with the mic open.
-                    away = isinstance(error, Unavailable | TimedOut)
-                    if not (closes and away) or asyncio.get_running_loop().time() > deadline:
-                        log.warning("Could not release the key %s. %s", hold.key.id, error)
-                        break
-                    await asyncio.sleep(0.1)
+        while True:
+            try:
+                await self._presses.catalogue.run(step, caller)
+                return
+            except StudioError as error:
+                if not isinstance(error, Unavailable | TimedOut) or asyncio.get_running_loop().time() > deadline:
+                    log.warning("Could not release a held key. %s", error)
+                    return
+            await asyncio.sleep(0.1)
+
+    async def _note_owed(self) -> None:
+        def owed(_: Owed) -> Owed:
+            return Owed(steps=tuple(step for hold in self._held.values() for step in self._closing_steps(hold.key)))
+
+        # Push to talk works on a full disk too.
+        with contextlib.suppress(StudioError):
+            await self._owed.update(owed)

@@ -79,8 +79,7 @@ class Memory:
     async def _put_back(self, changed: list[tuple[Setting, Setting]]) -> Restored:
         done = []
         for old, new in changed:
-            # An imported file may name any action here; only the kind that sets this setting is run.
-            if old.restore and new.restore and old.restore.action.split(".")[0] == new.restore.action.split(".")[0]:
+            if old.restore and new.is_set_by(old.restore):
                 await self._desk.catalogue.run(old.restore, FIX)
                 done.append(f"{old.name} is back at {old.value}.")
         return Restored(changes=tuple(done))

@@ -10,6 +10,7 @@ from studio.devices.obs.model import ObsState
 from studio.routines.camera.model import FramingState
 
 OBS_VERSION = "OBS's version"
+CALL_MIC_SWITCH = {"callmic.enable", "callmic.disable"}
 
 
 class Setting(Model):
@@ -20,6 +21,12 @@ class Setting(Model):
     """The check that would itself report a change for the worse."""
     incidental: bool = False
     """A fix may change it, but it is no part of a known-good desk."""
+
+    def is_set_by(self, call: Call) -> bool:
+        """An imported file may name any action as the way back."""
+        return self.restore is not None and (
+            self.restore.action == call.action or {self.restore.action, call.action} == CALL_MIC_SWITCH
+        )
 
 
 def _setting(

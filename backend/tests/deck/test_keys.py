@@ -82,6 +82,11 @@ def test_push_to_talk_is_open_only_while_its_lease_is_renewed(pulseaudio, desk):
     desk.stop()
     assert pulseaudio.muted()
 
+    post(desk.start("audio").http, "talk", "down").raise_for_status()
+    desk.kill()
+    desk.start()
+    wait_for(pulseaudio.muted, "the next start to close the mic")
+
 
 def test_a_cough_key_unmutes_only_on_a_deliberate_release_of_a_mic_that_was_live(pulseaudio, desk):
     for muted_before, release, muted_after in [
