@@ -1,4 +1,5 @@
 import type { Locator, Page } from "@playwright/test";
+import { addEarbuds, dropEarbuds } from "./earbuds";
 import { expect, key, type Rig, test } from "./rig";
 
 const recording = async (rig: Rig) => (await rig.obs("GetRecordStatus")).outputActive;
@@ -83,6 +84,23 @@ test("sliding off cancels, a dimmed key gives its reason, and a failure stays on
   await expect(key(page, "scene-talk")).toHaveAttribute("aria-disabled", "true");
   await expect(page.getByRole("button", { name: /OBS is not running/ })).toBeVisible();
   expect(await key(page, "scene-talk").boundingBox()).toEqual(before);
+});
+
+test.describe(() => {
+  test.use({ desk: "sound" });
+
+  test("an alert moves no key, and a tap gives its fix", async ({ phone, rig }) => {
+    await addEarbuds(rig);
+    const before = await key(phone, "mute").boundingBox();
+    await dropEarbuds(rig);
+    const alert = phone.getByRole("alert").getByRole("button", { name: /dropped out/ });
+    await expect(alert).toBeInViewport({ ratio: 1 });
+    expect(await key(phone, "mute").boundingBox()).toEqual(before);
+    await alert.tap();
+    await phone.getByRole("dialog").getByRole("button", { name: "Stop waiting" }).tap();
+    await expect.poll(async () => (await rig.state()).alerts.alerts).toEqual([]);
+    await expect(phone.getByRole("dialog")).toBeHidden();
+  });
 });
 
 test("digits, letters and the palette", async ({ page, rig }) => {

@@ -51,7 +51,7 @@ test.describe(() => {
     for (const { name, icon, params } of await (await request.get("/api/actions")).json()) {
       expect(known, name).toContain(icon);
       await page.getByLabel("Action", { exact: true }).selectOption(name);
-      const controls = page.locator(".step").locator("input, select, textarea, [role=switch]");
+      const controls = page.getByRole("group", { name: "Step 1" }).locator("input, select, textarea, [role=switch]");
       await expect(controls, name).toHaveCount(1 + Object.keys(params.properties).length);
     }
   });

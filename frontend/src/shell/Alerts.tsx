@@ -1,23 +1,61 @@
+import { useState } from "react";
 import { call } from "../api/client";
 import { useLinkIsUp, useSlice } from "../api/live";
+import type { State } from "../api/types";
 import { Button } from "../ui/Button";
+import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
 
-export function Alerts() {
+type Alert = State["alerts"]["alerts"][number];
+
+/** With no link there is no telling whether they still hold. */
+export function useAlerts(): readonly Alert[] {
   const { alerts } = useSlice("alerts");
-  const up = useLinkIsUp();
+  return useLinkIsUp() ? alerts : [];
+}
+
+function Fix({ fix }: Pick<Alert, "fix">) {
+  return (
+    fix && (
+      <Button kind="attention" onClick={() => call(fix.action, fix.params)}>
+        {fix.label}
+      </Button>
+    )
+  );
+}
+
+function AlertNotices() {
+  return useAlerts().map(({ id, message, remedy, fix }) => (
+    <Notice key={id} tone="attention" message={message} remedy={remedy}>
+      <Fix fix={fix} />
+    </Notice>
+  ));
+}
+
+export function AlertBanner() {
   return (
     <div className="alerts" role="alert">
-      {up &&
-        alerts.map(({ id, message, remedy, fix }) => (
-          <Notice key={id} tone="attention" message={message} remedy={remedy}>
-            {fix && (
-              <Button kind="attention" onClick={() => call(fix.action, fix.params)}>
-                {fix.label}
-              </Button>
-            )}
-          </Notice>
-        ))}
+      <AlertNotices />
     </div>
+  );
+}
+
+/** For the deck's bar. A banner there would move the keys just as someone reaches for one. */
+export function AlertLine({ first, more }: { first: Alert; more: number }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <div className="alert-line row" role="alert">
+        <Button kind="attention" icon="triangle-alert" onClick={() => setOpen(true)}>
+          {first.message} <span className="alert-remedy">{more ? `And ${more} more.` : first.remedy}</span>
+        </Button>
+        <Fix fix={first.fix} />
+      </div>
+      {open && (
+        <Dialog title="Alerts" onClose={() => setOpen(false)}>
+          <AlertNotices />
+        </Dialog>
+      )}
+    </>
   );
 }

@@ -1,7 +1,7 @@
 import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { connect, link, state } from "../api/connection";
 import { useSignal } from "../api/signal";
-import { Empty } from "../ui/Page";
+import { Empty, Loading } from "../ui/Page";
 import { currentView } from "./views";
 
 const Pair = lazy(() => import("./Pair"));
@@ -38,14 +38,14 @@ export function Gate({ children }: { children: ReactNode }) {
         <Suspense>
           <Pair secret={secret} onPaired={paired} />
         </Suspense>
+      ) : status === "lost" ? (
+        <Empty
+          icon="wifi-off"
+          title="Cannot reach studio"
+          about="This page carries on by itself when studio is back."
+        />
       ) : (
-        status === "lost" && (
-          <Empty
-            icon="wifi-off"
-            title="Cannot reach studio"
-            about="This page carries on by itself when studio is back."
-          />
-        )
+        <Loading />
       )}
     </main>
   );

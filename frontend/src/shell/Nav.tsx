@@ -22,16 +22,13 @@ export function Nav({ current }: { current: string }) {
       <span className="nav-words">{title}</span>
     </a>
   ));
+  const underMore = offered.slice(IN_THE_BAR).find(({ name }) => name === current);
   return (
     <>
       <nav className="nav" aria-label="Views">
         {links}
         {links.length > IN_THE_BAR && (
-          <button
-            type="button"
-            className={offered.slice(IN_THE_BAR).some(({ name }) => name === current) ? "current" : ""}
-            onClick={() => setMore(true)}
-          >
+          <button type="button" className={underMore ? "current" : ""} onClick={() => setMore(true)}>
             <Icon name="ellipsis" size={20} />
             <span className="nav-words">More</span>
           </button>

@@ -9,18 +9,31 @@ import { Dialog } from "../ui/Dialog";
 import { Icon } from "../ui/Icon";
 import { ParamsForm } from "../ui/ParamsForm";
 import { parametersOf } from "../ui/parameters";
+import { matches } from "../ui/Search";
 import { toast } from "../ui/toast";
 import { useWork } from "../ui/useWork";
 import { fire } from "../views/deck/presses";
 import "./palette.css";
 import { views } from "./views";
 
-/** Every word has to be there: with a looser match, Enter runs something unexpected. */
-function match(_value: string, search: string, keywords: string[] = []): number {
-  const text = keywords.join(" ").toLowerCase();
+const MOST_KEYS = 30;
+
+type Entry = { id: string; icon: string; title: string; note: string; select: () => unknown };
+
+/** Every word has to be there: with a looser match, Enter runs something unexpected. Titles that begin so come first. */
+function ranked(groups: Record<string, Entry[]>, search: string): [heading: string, entries: Entry[]][] {
   const typed = search.toLowerCase().trim();
-  if (!typed.split(/\s+/).every((word) => text.includes(word))) return 0;
-  return text.startsWith(typed) ? 1 : 0.5;
+  const begins = (entry?: Entry) => Number(entry?.title.toLowerCase().startsWith(typed));
+  return Object.entries(groups)
+    .map(([heading, entries]): [string, Entry[]] => [
+      heading,
+      entries
+        .filter(({ title, note }) => matches(`${title} ${note}`, typed))
+        .sort((one, other) => begins(other) - begins(one))
+        .slice(0, heading === "Keys" ? MOST_KEYS : undefined),
+    ])
+    .filter(([, entries]) => entries.length > 0)
+    .sort(([, one], [, other]) => begins(other[0]) - begins(one[0]));
 }
 
 export default function Palette({ onClose }: { onClose: () => void }) {
@@ -28,6 +41,7 @@ export default function Palette({ onClose }: { onClose: () => void }) {
   const { layout } = useSlice("deck");
   const { faces } = useSlice("faces");
   const actions = useFetched(() => body(http.GET("/api/actions"))) ?? [];
+  const [search, setSearch] = useState("");
   const [chosen, setChosen] = useState<ActionInfo>();
   const [values, setValues] = useState<Params>({});
   const [result, setResult] = useState<string>();
@@ -59,62 +73,55 @@ export default function Palette({ onClose }: { onClose: () => void }) {
     );
   }
 
-  function item(id: string, icon: string, title: string, note: string, select: () => unknown) {
-    return (
-      <Command.Item key={id} value={id} keywords={[title, note]} onSelect={() => run(select)}>
-        <Icon name={icon} />
-        <span className="grow truncate">{title}</span>
-        <span className="soft small truncate">{note}</span>
-      </Command.Item>
-    );
-  }
   const closing = (work: () => unknown) => () => {
     onClose();
     return work();
   };
+  const groups = {
+    Keys: layout.keys.flatMap(({ id, kind }) => {
+      const face = faces[id];
+      if (!face || face.needs_hold || face.unavailable || (kind !== "press" && kind !== "toggle")) return [];
+      return { id, icon: face.icon, title: face.label, note: id, select: closing(() => fire(id, face.active)) };
+    }),
+    Views: views
+      .filter((view) => desk || !view.deskOnly)
+      .map(({ name, icon, title }) => ({
+        id: name,
+        icon,
+        title,
+        note: "Go to",
+        select: closing(() => location.assign(`#/${name}`)),
+      })),
+    Actions: actions.map((action) => ({
+      id: action.name,
+      icon: action.icon,
+      title: action.title,
+      note: action.name,
+      select: () => (parametersOf(action).length > 0 ? setChosen(action) : perform(action)),
+    })),
+  };
   return (
     <Dialog title="Commands" onClose={onClose}>
-      <Command className="stack palette" label="Commands" filter={match} loop>
-        <Command.Input className="input" placeholder="Search keys, actions and views" />
+      <Command className="stack palette" label="Commands" shouldFilter={false} loop>
+        <Command.Input
+          className="input"
+          placeholder="Search keys, views and actions"
+          value={search}
+          onValueChange={setSearch}
+        />
         <Command.List>
           <Command.Empty className="soft">Nothing matches.</Command.Empty>
-          <Command.Group heading="Keys">
-            {layout.keys.map((key) => {
-              const face = faces[key.id];
-              const simple =
-                face && !face.needs_hold && !face.unavailable && (key.kind === "press" || key.kind === "toggle");
-              return (
-                simple &&
-                item(
-                  `key ${key.id}`,
-                  face.icon,
-                  face.label,
-                  key.id,
-                  closing(() => fire(key.id, face.active)),
-                )
-              );
-            })}
-          </Command.Group>
-          <Command.Group heading="Actions">
-            {actions.map((action) =>
-              item(action.name, action.icon, action.title, action.name, () =>
-                parametersOf(action).length > 0 ? setChosen(action) : perform(action),
-              ),
-            )}
-          </Command.Group>
-          <Command.Group heading="Views">
-            {views
-              .filter((view) => desk || !view.deskOnly)
-              .map((view) =>
-                item(
-                  `view ${view.name}`,
-                  view.icon,
-                  view.title,
-                  "Go to",
-                  closing(() => location.assign(`#/${view.name}`)),
-                ),
-              )}
-          </Command.Group>
+          {ranked(groups, search).map(([heading, entries]) => (
+            <Command.Group key={heading} heading={heading}>
+              {entries.map(({ id, icon, title, note, select }) => (
+                <Command.Item key={id} value={`${heading} ${id}`} onSelect={() => run(select)}>
+                  <Icon name={icon} />
+                  <span className="grow truncate">{title}</span>
+                  <span className="soft small truncate">{note}</span>
+                </Command.Item>
+              ))}
+            </Command.Group>
+          ))}
         </Command.List>
       </Command>
     </Dialog>

@@ -2,10 +2,11 @@ import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
 import { useLinkIsUp, useViewer } from "../api/live";
 import { useSignal } from "../api/signal";
 import { Button } from "../ui/Button";
-import { Empty } from "../ui/Page";
+import { Empty, Loading } from "../ui/Page";
 import DeckView from "../views/deck/DeckView";
+import { editing } from "../views/deck/place";
 import { useShortcuts } from "../views/deck/useShortcuts";
-import { Alerts } from "./Alerts";
+import { AlertBanner } from "./Alerts";
 import { Failsafe } from "./Failsafe";
 import { Nav } from "./Nav";
 import { popOut } from "./popOut";
@@ -20,6 +21,8 @@ export function Shell() {
   const { desk } = useViewer();
   const name = useSignal(currentView);
   const view = views.find((one) => one.name === name && (desk || !one.deskOnly));
+  const onDeck = !view || view.name === "deck";
+  const isEditing = useSignal(editing);
   const [palette, setPalette] = useState(false);
   useTabStatus();
   useEffect(() => {
@@ -40,9 +43,9 @@ export function Shell() {
         </span>
       </StatusStrip>
       <Nav current={view?.name ?? "deck"} />
-      <Stage>
+      <Stage banner={!onDeck || isEditing}>
         <Failsafe key={name}>
-          <Suspense>{view && name !== "deck" ? <view.Component /> : <DeckView />}</Suspense>
+          <Suspense fallback={<Loading />}>{onDeck ? <DeckView /> : <view.Component />}</Suspense>
         </Failsafe>
       </Stage>
       {palette && (
@@ -61,19 +64,19 @@ export function Mini() {
   return (
     <div className="shell mini">
       <StatusStrip />
-      <Stage>
+      <Stage banner>
         <DeckView />
       </Stage>
     </div>
   );
 }
 
-function Stage({ children }: { children: ReactNode }) {
+function Stage({ banner, children }: { banner: boolean; children: ReactNode }) {
   const up = useLinkIsUp();
   useShortcuts();
   return (
     <main className="stage">
-      <Alerts />
+      {banner && <AlertBanner />}
       <div className="view" inert={!up}>
         {children}
       </div>

@@ -5,6 +5,7 @@ import { Clock } from "../ui/Clock";
 import { clockText } from "../ui/format";
 import { Icon } from "../ui/Icon";
 import { MicMeter } from "../ui/Meter";
+import { Badge } from "../ui/Notice";
 import { isMini } from "./popOut";
 import { summarise } from "./readiness";
 
@@ -14,7 +15,7 @@ export function StatusStrip({ children }: { children?: ReactNode }) {
   const practice = useLive(({ service }) => service.practice);
   return (
     <header className="strip">
-      {practice && <span className="badge tone-accent">Practice</span>}
+      {practice && <Badge tone="accent">Practice</Badge>}
       {up ? (
         <>
           <ObsLink />
@@ -69,11 +70,16 @@ function Mic() {
 }
 
 function Readiness() {
-  const { text, icon, tone } = summarise(useSlice("readiness"));
+  const { text, icon, tone, problems } = summarise(useSlice("readiness"));
   return (
     <a className={`status tone-${tone}`} href={isMini ? undefined : "#/ready"} title={text}>
       <Icon name={icon} size={16} />
       <span className="status-words">{text}</span>
+      {tone === "good" && problems.length > 0 && (
+        <Badge tone="attention" icon="triangle-alert">
+          {problems.length} <span className="visually-hidden">to look at</span>
+        </Badge>
+      )}
     </a>
   );
 }

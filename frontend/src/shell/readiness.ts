@@ -1,17 +1,15 @@
-import type { State } from "../api/types";
+import type { Finding, State } from "../api/types";
 import type { IconName } from "../ui/icons";
 import type { Tone } from "../ui/Notice";
 
-export function summarise({ findings, unchecked, ready }: State["readiness"]): {
-  text: string;
-  icon: IconName;
-  tone?: Tone;
-} {
-  const problems = findings.filter(
-    ({ id, status }) => (status === "fail" || status === "unknown") && !unchecked.includes(id),
-  );
-  if (problems.length > 0) return { text: "Not ready", icon: "triangle-alert", tone: "attention" };
-  if (ready && findings.some(({ status }) => status === "warn"))
-    return { text: "Ready", icon: "triangle-alert", tone: "attention" };
-  return ready ? { text: "Ready", icon: "circle-check", tone: "good" } : { text: "Not checked", icon: "circle-help" };
+type Summary = { text: string; icon: IconName; tone?: Tone; problems: Finding[] };
+
+/** The verdict, and what there is to look at, worst first. */
+export function summarise({ findings, unchecked, ready }: State["readiness"]): Summary {
+  const checked = findings.filter(({ id }) => !unchecked.includes(id));
+  const faults = checked.filter(({ status }) => status === "fail" || status === "unknown");
+  const problems = [...faults, ...checked.filter(({ status }) => status === "warn")];
+  if (faults.length > 0) return { text: "Not ready", icon: "triangle-alert", tone: "attention", problems };
+  if (ready) return { text: "Ready", icon: "circle-check", tone: "good", problems };
+  return { text: "Not checked", icon: "circle-help", problems };
 }

@@ -81,7 +81,7 @@ function Code({ invited, onRenew }: { invited: Invited; onRenew: () => unknown }
         <p className="soft small">
           Or open <code>{invited.typed_url}</code> and type
         </p>
-        <p className="invitation-code figures">{invited.code.replace(/^.../, "$& ")}</p>
+        <p className="headline-figure">{invited.code.replace(/^.../, "$& ")}</p>
         <p className="soft small figures">Works once, for {clockText(left)} more.</p>
       </div>
     </div>

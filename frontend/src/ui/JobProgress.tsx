@@ -9,9 +9,10 @@ export function JobProgress({ job }: { job: Job }) {
   if (job.status !== "running") return null;
   return (
     <div className="row">
+      {job.progress === null && <span className="spinner soft" />}
       <div className="grow">
         <p className="small">{job.message ?? job.title}</p>
-        <progress value={job.progress ?? undefined} aria-label={job.title} />
+        {job.progress !== null && <progress value={job.progress} aria-label={job.title} />}
       </div>
       <Button onClick={() => act("job.cancel", { job: job.id })}>Cancel</Button>
     </div>

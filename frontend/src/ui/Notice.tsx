@@ -2,12 +2,14 @@ import type { ReactNode } from "react";
 import { Icon } from "./Icon";
 import type { IconName } from "./icons";
 
-export type Tone = "good" | "attention" | "live" | "accent";
+/** `caution` is attention of the lesser kind: it will work, but not well. */
+export type Tone = "good" | "caution" | "attention" | "live" | "accent";
 
 const ICONS: Record<Tone, IconName> = {
   good: "circle-check",
+  caution: "triangle-alert",
   attention: "triangle-alert",
-  live: "circle-x",
+  live: "circle-dot",
   accent: "info",
 };
 

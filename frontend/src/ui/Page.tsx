@@ -1,17 +1,23 @@
 import type { ReactNode } from "react";
 import type { Link } from "../api/types";
+import { Button } from "./Button";
 import { Icon } from "./Icon";
 import type { IconName } from "./icons";
 
 type Titled = { title: string; about?: ReactNode; tools?: ReactNode; children?: ReactNode };
 
-export function Page({ title, about, tools, children }: Titled) {
+type Back = { label: string; go: () => void };
+
+export function Page({ title, about, tools, back, children }: Titled & { back?: Back }) {
   return (
     <div className="page">
       <header className="row wrap">
+        {back && <Button kind="quiet" icon="arrow-left" label={back.label} onClick={back.go} />}
         <div className="grow">
-          <h1>{title}</h1>
-          {about && <p className="soft small">{about}</p>}
+          <h1 className="truncate">
+            <bdi>{title}</bdi>
+          </h1>
+          {about && <p className="soft small figures">{about}</p>}
         </div>
         {tools}
       </header>
@@ -46,11 +52,22 @@ export function Empty({ icon, title, about, children }: Titled & { icon: IconNam
   );
 }
 
-/** Stands in for a view whose device is not ready. */
-export function Away({ icon, link, children }: { icon: IconName; link: Link; children?: ReactNode }) {
+/** Unseen at first, so that a quick load does not flash. */
+export function Loading() {
   return (
-    <Empty icon={icon} title={link.reason ?? "Connecting…"} about={link.remedy}>
-      {children}
-    </Empty>
+    <p className="loading row soft" role="status">
+      <span className="spinner" /> Loading…
+    </p>
+  );
+}
+
+/** Stands in for a view whose device is not ready. */
+export function Away({ title, icon, link, children }: Titled & { icon: IconName; link: Link }) {
+  return (
+    <Page title={title}>
+      <Empty icon={icon} title={link.reason?.replace(/\.$/, "") ?? "Connecting…"} about={link.remedy}>
+        {children}
+      </Empty>
+    </Page>
   );
 }

@@ -15,11 +15,13 @@ export default function CameraView() {
   const camera = cameras.find(({ id }) => id === state.camera);
   if (!cameras.length && !state.source && !state.route && !state.presets.length && !state.sony_paired) {
     return (
-      <Empty
-        icon="camera-off"
-        title="No camera"
-        about="Plug in a webcam or a capture device, or start OBS with a camera in it. It appears here by itself."
-      />
+      <Page title="Camera">
+        <Empty
+          icon="camera-off"
+          title="No camera"
+          about="Plug in a webcam or a capture device, or start OBS with a camera in it. It appears here by itself."
+        />
+      </Page>
     );
   }
   return (

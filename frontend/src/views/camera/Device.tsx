@@ -1,6 +1,7 @@
 import { act } from "../../api/client";
 import { useSlice, useViewer } from "../../api/live";
 import { Button } from "../../ui/Button";
+import { Facts } from "../../ui/Facts";
 import { Select } from "../../ui/fields";
 import { Notice } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
@@ -34,16 +35,7 @@ export function Device({ state, cameras }: { state: FramingState; cameras: Camer
           onChange={(id) => act("camera.choose", { camera: id || null })}
         />
       )}
-      {facts && (
-        <dl className="camera-facts">
-          {Object.entries(facts).map(([name, value]) => (
-            <div key={name}>
-              <dt className="soft small">{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ))}
-        </dl>
-      )}
+      {facts && <Facts facts={Object.entries(facts)} />}
       {desk && camera && state.source?.kind === "v4l2_input" && <Capture camera={camera} source={state.source} />}
     </Card>
   );

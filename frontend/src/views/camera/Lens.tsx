@@ -1,11 +1,12 @@
 import { useState } from "react";
 import { act } from "../../api/client";
-import { useLive, useSlice } from "../../api/live";
+import { useSlice } from "../../api/live";
 import { Button } from "../../ui/Button";
 import { Select, TextField } from "../../ui/fields";
 import { JobProgress } from "../../ui/JobProgress";
 import { Badge, Notice } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
+import { useJob } from "../../ui/useJob";
 import { useWork } from "../../ui/useWork";
 import { ROUTES } from "./FramingCard";
 import { type FramingState, spoken } from "./framing";
@@ -22,7 +23,7 @@ export function Lens({ state }: { state: FramingState }) {
       <div className="field-grid">
         <TextField
           label="Widest focal length, mm"
-          hint="Give it, and zoom is shown in millimetres."
+          hint="With this, zoom is shown in millimetres."
           type="number"
           min={1}
           step="any"
@@ -51,7 +52,7 @@ export function Lens({ state }: { state: FramingState }) {
 
 function Sony({ state }: { state: FramingState }) {
   const { link, name } = useSlice("sony");
-  const job = useLive(({ jobs }) => jobs.jobs.findLast(({ kind }) => kind === "sony-pairing"));
+  const job = useJob("sony-pairing");
   return (
     <div className="stack camera-sony">
       <div className="row wrap">

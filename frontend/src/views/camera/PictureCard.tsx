@@ -2,12 +2,12 @@ import { act, body, http } from "../../api/client";
 import { useSlice, useViewer } from "../../api/live";
 import { Button } from "../../ui/Button";
 import { CommandLine } from "../../ui/CommandLine";
+import { FindingNotice } from "../../ui/FindingNotice";
 import { named, Select, Switch } from "../../ui/fields";
-import { Badge, Notice } from "../../ui/Notice";
+import { Badge } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
 import type { FramingState } from "./framing";
 
-const TONES = { ok: "good", warn: "attention", fail: "live", unknown: "attention", skipped: undefined } as const;
 const VIRTUAL = { missing: "Not installed", not_loaded: "Not loaded", idle: "Idle", live: "Live" };
 
 export function PictureCard({ state }: { state: FramingState }) {
@@ -32,8 +32,8 @@ export function PictureCard({ state }: { state: FramingState }) {
         </Button>
       }
     >
-      {shown.map(({ id, status, message, remedy }) => (
-        <Notice key={id} tone={TONES[status]} message={message} remedy={remedy} />
+      {shown.map((finding) => (
+        <FindingNotice key={finding.id} finding={finding} />
       ))}
       {desk && link.status === "ready" && (
         <Select

@@ -12,6 +12,7 @@ export function Presets({ state }: { state: FramingState }) {
   const { desk } = useViewer();
   const [saving, setSaving] = useState(false);
   const [deleting, setDeleting] = useState<string | null>(null);
+  if (!desk && state.presets.length === 0) return null;
   const about = state.default
     ? `“${state.default}” comes back by itself at plug-in, at start-up and after sleep.`
     : state.presets.length

@@ -3,6 +3,7 @@ import { act } from "../../api/client";
 import { useFrame, useViewer } from "../../api/live";
 import { Button } from "../../ui/Button";
 import { Badge } from "../../ui/Notice";
+import { PICTURES_OFF } from "../../ui/Picture";
 import { adjusted, type Framing, type FramingState, type Point, spoken, windowOf } from "./framing";
 
 const STILL = { x: 0, y: 0 };
@@ -79,7 +80,7 @@ export function Viewfinder({ state, framing, steer }: Props) {
   }, []);
 
   const absence = !pictures
-    ? "Pictures are off for this phone. Allow them at the desk, under Settings."
+    ? PICTURES_OFF
     : (preview?.reason ??
       (preview?.can_open ? "studio opens the camera only when you ask." : "Waiting for the picture…"));
   return (

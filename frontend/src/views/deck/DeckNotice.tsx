@@ -1,10 +1,11 @@
 import { act, http } from "../../api/client";
 import { useLive, useSlice, useViewer } from "../../api/live";
+import { AlertLine, useAlerts } from "../../shell/Alerts";
 import { isMini } from "../../shell/popOut";
 import { Button } from "../../ui/Button";
 import { toast } from "../../ui/toast";
 
-/** The one thing most worth saying about the deck: why keys are dimmed, or what could be added. */
+/** The one thing most worth saying about the deck: an alert, why keys are dimmed, or what could be added. */
 export function DeckNotice() {
   const { desk } = useViewer();
   const { offers } = useSlice("deck");
@@ -15,7 +16,9 @@ export function DeckNotice() {
   );
   const firstVisit = useLive(({ readiness }) => readiness.remembered_at === null && readiness.checked_at === null);
   const away = [audio, obs].find(({ reason, status }) => reason && status !== "disabled");
+  const [alert, ...others] = useAlerts();
 
+  if (alert && !isMini) return <AlertLine first={alert} more={others.length} />;
   if (away) {
     const explain = () => toast({ message: away.reason ?? "", remedy: away.remedy });
     return (
@@ -31,7 +34,8 @@ export function DeckNotice() {
     return (
       <div className="deck-notice tone-accent">
         <Button kind="quiet" icon="plus" onClick={answer(true)}>
-          Add {offers.map(({ title }) => `“${title}”`).join(", ")} to the deck
+          Add {offers.length > 3 ? `${offers.length} new keys` : offers.map(({ title }) => `“${title}”`).join(", ")} to
+          the deck
         </Button>
         <Button kind="quiet" icon="x" label="Do not add" onClick={answer(false)} />
       </div>
@@ -41,7 +45,7 @@ export function DeckNotice() {
     return (
       <div className="deck-notice tone-accent">
         <Button kind="quiet" icon="sparkles" onClick={() => location.assign("#/ready")}>
-          Set up your desk <span className="soft">It takes a minute</span>
+          Set up your desk <span className="soft">· it takes a minute</span>
         </Button>
       </div>
     );
@@ -50,7 +54,7 @@ export function DeckNotice() {
   return (
     <div className="deck-notice tone-accent">
       <Button kind="quiet" icon="wand-sparkles" onClick={() => act("obs.create_starter_scenes")}>
-        Add starter scenes <span className="soft">OBS has nothing to show yet</span>
+        Add starter scenes <span className="soft">· OBS has nothing to show yet</span>
       </Button>
     </div>
   );

@@ -5,8 +5,10 @@ import type { Key } from "../../api/types";
 import { isMini } from "../../shell/popOut";
 import { Button } from "../../ui/Button";
 import { Badge } from "../../ui/Notice";
+import { Loading } from "../../ui/Page";
 import { useWakeLock } from "../../ui/useWakeLock";
 import { DeckNotice } from "./DeckNotice";
+import { Pages } from "./Pages";
 import "./deck.css";
 import { FaderKey } from "./FaderKey";
 import { Grid } from "./Grid";
@@ -19,7 +21,7 @@ export default function DeckView() {
   const isEditing = useSignal(editing);
   useEffect(() => () => editing.set(false), []);
   return isEditing ? (
-    <Suspense>
+    <Suspense fallback={<Loading />}>
       <Editor />
     </Suspense>
   ) : (
@@ -36,14 +38,7 @@ function Deck() {
     <div className="deck">
       <h1 className="visually-hidden">Deck</h1>
       <div className="deck-bar" hidden={isMini && layout.pages.length === 1}>
-        <fieldset className="pages" aria-label="Pages">
-          {layout.pages.length > 1 &&
-            layout.pages.map(({ id, name }) => (
-              <Button key={id} kind="quiet" pressed={id === page} onClick={() => chosenPage.set(id)}>
-                {name}
-              </Button>
-            ))}
-        </fieldset>
+        <Pages pages={layout.pages.length > 1 ? layout.pages : []} current={page} />
         <DeckNotice />
         {!desk && <Badge icon={awake ? "sun" : "moon"}>{awake ? "Awake" : "May sleep"}</Badge>}
         {desk && !isMini && (

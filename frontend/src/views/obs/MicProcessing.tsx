@@ -1,8 +1,10 @@
 import { act } from "../../api/client";
 import type { ParamsOf, State } from "../../api/types";
 import { Button } from "../../ui/Button";
+import { Disclosure } from "../../ui/Disclosure";
 import { Segmented, Switch } from "../../ui/fields";
 import { decibels } from "../../ui/format";
+import { Icon } from "../../ui/Icon";
 import { Badge } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
 import { Slider } from "../../ui/Slider";
@@ -27,7 +29,15 @@ export function MicProcessing({ obs }: { obs: State["obs"] }) {
   const delay = (wanted: number) => act("obs.set_audio_delay", { delay_ms: wanted });
   return (
     <>
-      <Card title="Audio delay" about="Holds the mic back until the picture catches up.">
+      <Card
+        title="Audio delay"
+        about="Holds the mic back until the picture catches up."
+        tools={
+          <a className="button" href="#/sync">
+            <Icon name="timer" /> Measure
+          </a>
+        }
+      >
         <div className="row">
           <Button icon="minus" label={`${NUDGE_MS} ms less`} onClick={() => delay(delay_ms - NUDGE_MS)} />
           <div className="grow">
@@ -56,10 +66,9 @@ export function MicProcessing({ obs }: { obs: State["obs"] }) {
           onChange={(preset) => act("obs.set_noise_filter", { preset })}
         />
         {noise.preset !== "off" && (
-          <details className="tuning">
-            <summary>Fine-tune</summary>
+          <Disclosure summary="Fine-tune">
             <Stages tuning={noise.tuning} />
-          </details>
+          </Disclosure>
         )}
       </Card>
     </>

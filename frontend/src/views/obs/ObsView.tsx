@@ -6,14 +6,14 @@ import { MicProcessing } from "./MicProcessing";
 import { Mixer } from "./Mixer";
 import "./obs.css";
 import { Program } from "./Program";
-import { Setup } from "./Setup";
+import { Setup, Stats } from "./Setup";
 import { Filters, Sources } from "./Sources";
 
 export default function ObsView() {
   const obs = useSlice("obs");
   if (obs.link.status !== "ready") {
     return (
-      <Away icon="clapperboard" link={obs.link}>
+      <Away title="OBS" icon="clapperboard" link={obs.link}>
         {obs.link.status === "needs_attention" && (
           <Button icon="refresh-cw" onClick={() => act("obs.reconnect")}>
             Reconnect
@@ -23,7 +23,7 @@ export default function ObsView() {
     );
   }
   return (
-    <Page title="OBS" about={`Version ${obs.version}`}>
+    <Page title="OBS" about={`Scenes, sound and outputs, on OBS ${obs.version}`}>
       <div className="columns" inert={obs.switching}>
         <div className="stack">
           <Program obs={obs} />
@@ -34,6 +34,7 @@ export default function ObsView() {
           <Mixer obs={obs} />
           <MicProcessing obs={obs} />
           <Setup obs={obs} />
+          <Stats />
         </div>
       </div>
     </Page>

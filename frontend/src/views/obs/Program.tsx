@@ -1,3 +1,4 @@
+import { useState } from "react";
 import { act } from "../../api/client";
 import { useFrame, useViewer } from "../../api/live";
 import type { State } from "../../api/types";
@@ -6,7 +7,9 @@ import { named, Select, Switch } from "../../ui/fields";
 import { Badge } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
 import { Picture } from "../../ui/Picture";
+import { matches, Search } from "../../ui/Search";
 
+const SEARCH_FROM = 16;
 const DURATIONS_MS = [100, 200, 300, 500, 800, 1200, 2000];
 
 export function Program({ obs }: { obs: State["obs"] }) {
@@ -16,33 +19,20 @@ export function Program({ obs }: { obs: State["obs"] }) {
   return (
     <Card
       title="Scenes"
+      about={obs.program && `“${obs.program}” is on air`}
       tools={
         desk && (
-          <Button
-            kind="quiet"
-            icon="wand-sparkles"
-            label="Add starter scenes"
-            onClick={() => act("obs.create_starter_scenes")}
-          />
+          <Button kind="quiet" icon="plus" onClick={() => act("obs.create_starter_scenes")}>
+            Starter scenes
+          </Button>
         )
       }
     >
       <Pictures studioMode={obs.studio_mode} />
-      <div className="row wrap">
-        {obs.scenes.map(({ name }) => (
-          <Button
-            key={name}
-            pressed={name === obs.program}
-            icon={name === obs.preview ? "eye" : undefined}
-            onClick={() => act(obs.studio_mode ? "obs.set_preview" : "obs.set_scene", { scene: name })}
-          >
-            {name}
-          </Button>
-        ))}
-      </div>
+      <Scenes obs={obs} />
       {obs.studio_mode && (
         <Button icon="arrow-right-left" onClick={() => act("obs.transition")}>
-          Take “{obs.preview}”
+          Put “{obs.preview}” on air
         </Button>
       )}
       <div className="field-grid">
@@ -71,11 +61,36 @@ export function Program({ obs }: { obs: State["obs"] }) {
   );
 }
 
+function Scenes({ obs }: { obs: State["obs"] }) {
+  const [search, setSearch] = useState("");
+  const searching = obs.scenes.length >= SEARCH_FROM;
+  const found = obs.scenes.filter(({ name }) => !searching || matches(name, search));
+  return (
+    <>
+      {searching && <Search label={`Search ${obs.scenes.length} scenes`} value={search} onChange={setSearch} />}
+      <div className="row wrap obs-scenes">
+        {found.map(({ name }) => (
+          <Button
+            key={name}
+            pressed={name === obs.program}
+            icon={name === obs.preview ? "eye" : undefined}
+            onClick={() => act(obs.studio_mode ? "obs.set_preview" : "obs.set_scene", { scene: name })}
+          >
+            {name}
+          </Button>
+        ))}
+        {found.length === 0 && <p className="soft">No scene matches.</p>}
+      </div>
+    </>
+  );
+}
+
 function Pictures({ studioMode }: { studioMode: boolean }) {
+  const allowed = useViewer().pictures;
   const pictures = useFrame("obs.pictures");
   return (
     <div className="obs-pictures">
-      {studioMode && (
+      {studioMode && allowed && (
         <Picture src={pictures?.preview} alt="The previewed scene">
           <Badge>Preview</Badge>
         </Picture>

@@ -2,6 +2,7 @@ import { act } from "../../api/client";
 import { useFrame } from "../../api/live";
 import type { State } from "../../api/types";
 import { Button } from "../../ui/Button";
+import { Facts } from "../../ui/Facts";
 import { named, Select, Switch } from "../../ui/fields";
 import { Card } from "../../ui/Page";
 
@@ -9,7 +10,7 @@ export function Setup({ obs }: { obs: State["obs"] }) {
   const output = (label: string, name: "virtual_camera" | "replay_buffer") => (
     <Switch
       label={label}
-      hint={obs[name].status === "unavailable" && "Not set up. Tap to see how."}
+      hint={obs[name].status === "unavailable" && "Not set up. Try the switch to see how"}
       value={obs[name].status === "on"}
       onChange={(enabled) => act(`obs.set_${name}`, { enabled })}
     />
@@ -39,12 +40,11 @@ export function Setup({ obs }: { obs: State["obs"] }) {
           onChange={(collection) => act("obs.set_collection", { collection })}
         />
       </div>
-      <Stats />
     </Card>
   );
 }
 
-function Stats() {
+export function Stats() {
   const stats = useFrame("obs.stats");
   const figures = {
     "Frame rate": stats && `${stats.fps.toFixed(0)} fps`,
@@ -53,13 +53,8 @@ function Stats() {
     "Disk free": stats && `${(stats.disk_free_mb / 1024).toFixed(0)} GB`,
   };
   return (
-    <dl className="obs-stats">
-      {Object.entries(figures).map(([name, value]) => (
-        <div key={name}>
-          <dt className="soft small">{name}</dt>
-          <dd className="figures">{value ?? "–"}</dd>
-        </div>
-      ))}
-    </dl>
+    <Card title="Health">
+      <Facts large facts={Object.entries(figures).map(([name, value]) => [name, value ?? "–"])} />
+    </Card>
   );
 }

@@ -4,6 +4,7 @@ import { useSlice } from "../../api/live";
 import type { Finding } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { Select } from "../../ui/fields";
+import { dayText } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Invitation } from "../../ui/Invitation";
 import { Card } from "../../ui/Page";
@@ -98,9 +99,8 @@ function Step({
 }
 
 export function Remembered({ at }: { at: number }) {
-  const day = new Date(at * 1000).toLocaleDateString(undefined, { dateStyle: "long" });
   return (
-    <Card title="Your set-up" about={`Checks compare the desk with how it was on ${day}.`}>
+    <Card title="Your set-up" about={`Checks compare the desk with how it was on ${dayText(at)}.`}>
       <div className="row wrap">
         <Button icon="bookmark" onClick={() => act("check.remember")}>
           Remember it as it is now

@@ -2,13 +2,17 @@ import { act } from "../../api/client";
 import { useFrame, useLive } from "../../api/live";
 import type { Finding } from "../../api/types";
 import { Button } from "../../ui/Button";
-import { Icon } from "../../ui/Icon";
-import { MicMeter } from "../../ui/Meter";
+import { MicLevel } from "../../ui/MicLevel";
 import { Notice } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
 import { Picture } from "../../ui/Picture";
 
 type Props = { listening: boolean; speech?: Finding; onSpeak: () => unknown };
+
+/** The guide's Listen button may be a screen away from the sentence that is to be said. */
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
 
 /** How the user will be seen and heard. */
 export function Mirror({ listening, speech, onSpeak }: Props) {
@@ -19,10 +23,8 @@ export function Mirror({ listening, speech, onSpeak }: Props) {
     <Card title="You">
       {throughObs ? <ObsPicture /> : hasCamera && <CameraPicture />}
       <div className="row">
-        <Icon name={mic?.muted === false ? "mic" : "mic-off"} />
-        <div className="grow stack mirror-level">
-          <span className="small truncate">{mic ? `${mic.label}${mic.muted ? " (muted)" : ""}` : "No mic"}</span>
-          <MicMeter muted={mic?.muted} />
+        <div className="grow">
+          <MicLevel label={mic ? `${mic.label}${mic.muted ? " (muted)" : ""}` : "No mic"} muted={mic?.muted ?? true} />
         </div>
         <Button disabled={!mic || listening} onClick={onSpeak}>
           Test my voice
@@ -30,12 +32,14 @@ export function Mirror({ listening, speech, onSpeak }: Props) {
       </div>
       <div role="status">
         {listening && (
-          <Notice
-            tone="accent"
-            icon="mic"
-            message="“Good morning, can everyone hear me all right?”"
-            remedy="Say that now, as you would in the call."
-          />
+          <div ref={bringIntoView}>
+            <Notice
+              tone="accent"
+              icon="mic"
+              message="“Good morning, can everyone hear me all right?”"
+              remedy="Say that now, as you would in the call."
+            />
+          </div>
         )}
         {!listening && speech?.status === "ok" && <Notice tone="good" message={speech.message} />}
       </div>

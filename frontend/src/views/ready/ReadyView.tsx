@@ -4,13 +4,14 @@ import { useSlice, useViewer } from "../../api/live";
 import type { Schemas } from "../../api/types";
 import { summarise } from "../../shell/readiness";
 import { Button } from "../../ui/Button";
+import { FindingNotice } from "../../ui/FindingNotice";
 import { Segmented } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
-import { Page } from "../../ui/Page";
+import { Card, Page } from "../../ui/Page";
 import { toast, toastProblem } from "../../ui/toast";
-import { Findings } from "./Findings";
 import { Guide, Remembered } from "./Guide";
 import { Mirror } from "./Mirror";
+import { Passed } from "./Passed";
 import "./ready.css";
 
 const PURPOSES = [
@@ -21,11 +22,8 @@ const PURPOSES = [
 export default function ReadyView() {
   const readiness = useSlice("readiness");
   const { desk } = useViewer();
-  const { findings, unchecked, purpose, running, checked_at, remembered_at } = readiness;
-  const { text, icon, tone } = summarise(readiness);
-  const problems = findings.filter(
-    ({ id, status }) => status !== "ok" && status !== "skipped" && !unchecked.includes(id),
-  );
+  const { findings, purpose, running, checked_at, remembered_at } = readiness;
+  const { text, icon, tone, problems } = summarise(readiness);
 
   async function check(options: Schemas["CheckOptions"] = {}): Promise<void> {
     const { changed } = await body(http.POST("/api/check", { body: { purpose, ...options } }));
@@ -40,6 +38,7 @@ export default function ReadyView() {
   return (
     <Page
       title="Ready"
+      about="Will you be seen and heard?"
       tools={
         <Segmented
           label="Check for"
@@ -68,15 +67,24 @@ export default function ReadyView() {
               Prepare the desk
             </Button>
           )}
-          <Button icon="refresh-cw" label="Check again" disabled={running !== null} onClick={() => check()} />
+          <Button icon="refresh-cw" disabled={running !== null} onClick={() => check()}>
+            Check again
+          </Button>
         </div>
       </section>
       <div className="columns">
         <div className="stack">
-          <Findings problems={problems} passed={findings.filter(({ status }) => status === "ok")} onFixed={check} />
+          {problems.length > 0 && (
+            <Card title="To look at">
+              {problems.map((finding) => (
+                <FindingNotice key={finding.id} finding={finding} onFixed={check} />
+              ))}
+            </Card>
+          )}
+          {desk && remembered_at === null && <Guide findings={findings} onSpeak={() => check({ speak: true })} />}
+          <Passed findings={findings} />
         </div>
         <div className="stack">
-          {desk && remembered_at === null && <Guide findings={findings} onSpeak={() => check({ speak: true })} />}
           <Mirror
             listening={running === "speech"}
             speech={findings.find(({ id }) => id === "mic.speech")}

@@ -43,7 +43,8 @@ type ListProps = { markers: readonly Marker[]; lengthS?: number | null; tools?: 
 export function MarkerList({ markers, lengthS, tools }: ListProps) {
   if (!markers.length) return null;
   return (
-    <ol className="markers" aria-label="Markers">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a long list scrolls
+    <ol className="bare-list markers" aria-label="Markers" tabIndex={0}>
       {inOrder(markers).map((marker, index) => (
         <li key={String(index)} className={`row marker-${marker.kind}`}>
           <Icon name={ICONS[marker.kind]} size={15} />

@@ -5,12 +5,19 @@ import { useFetched } from "../../api/useFetched";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { TextField } from "../../ui/fields";
+import { dayText } from "../../ui/format";
 import { Notice } from "../../ui/Notice";
-import { Empty, Page } from "../../ui/Page";
+import { Empty, Loading, Page } from "../../ui/Page";
+import { matches, Search } from "../../ui/Search";
+import { fileName, type Take } from "./takes";
 import "./recordings.css";
 import { TakeControls } from "./TakeControls";
 import { TakeRow } from "./TakeRow";
 import { TakeSettings } from "./TakeSettings";
+
+const AT_A_TIME = 10;
+
+const searchText = ({ script, path, started_at }: Take) => `${script ?? ""} ${fileName(path)} ${dayText(started_at)}`;
 
 export default function RecordingsView() {
   const { desk } = useViewer();
@@ -21,7 +28,7 @@ export default function RecordingsView() {
     </Button>
   );
   return (
-    <Page title="Recordings" tools={desk && add}>
+    <Page title="Recordings" about="Record a take, then finish it into a levelled MP4" tools={desk && add}>
       {desk ? (
         <div className="recordings">
           <TakeControls />
@@ -42,18 +49,28 @@ export default function RecordingsView() {
 function Takes() {
   const { revision } = useSlice("recordings");
   const takes = useFetched(() => body(http.GET("/api/recordings")), revision);
+  const [search, setSearch] = useState("");
+  const [shown, setShown] = useState(AT_A_TIME);
+  const searching = takes !== undefined && takes.length > AT_A_TIME;
+  const found = takes?.filter((take) => !searching || matches(searchText(take), search)) ?? [];
   return (
     <div className="takes stack">
+      {!takes && <Loading />}
       {takes?.length === 0 && (
-        <Empty
-          icon="film"
-          title="No recordings yet"
-          about="Whatever OBS records while studio is running appears here, ready to be levelled and cut."
-        />
+        <div className="card">
+          <Empty
+            icon="film"
+            title="No recordings yet"
+            about="Whatever OBS records while studio is running appears here, ready to be levelled and cut."
+          />
+        </div>
       )}
-      {takes?.map((take) => (
+      {searching && <Search label={`Search the last ${takes.length} recordings`} value={search} onChange={setSearch} />}
+      {searching && found.length === 0 && <p className="soft">No recording matches.</p>}
+      {found.slice(0, shown).map((take) => (
         <TakeRow key={take.id} take={take} />
       ))}
+      {found.length > shown && <Button onClick={() => setShown(shown + 2 * AT_A_TIME)}>Show older recordings</Button>}
     </div>
   );
 }

@@ -20,7 +20,21 @@ export function TakeControls() {
   return (
     <Card
       title="Take"
-      about={script ? `Script: ${script}` : "No script is on the prompter"}
+      about={
+        script ? (
+          <>
+            With{" "}
+            <a href="#/scripts">
+              <bdi>{script}</bdi>
+            </a>{" "}
+            on the prompter
+          </>
+        ) : (
+          <>
+            Without a <a href="#/scripts">script</a>
+          </>
+        )
+      }
       tools={<Status take={take} />}
     >
       {link.status !== "ready" ? (
@@ -69,7 +83,7 @@ function Starting({ take }: { take: Take }) {
   if (take.status !== "idle") {
     return (
       <>
-        <p className="take-clock figures" role="timer">
+        <p className="headline-figure" role="timer">
           {take.countdown_until ? <Countdown until={take.countdown_until} /> : "Get ready"}
         </p>
         <Button onClick={() => act("take.stop")}>Call it off</Button>
@@ -97,7 +111,7 @@ function Running({ take }: { take: Take }) {
   const [ending, setEnding] = useState(false);
   return (
     <>
-      <p className="take-clock figures" role="timer">
+      <p className="headline-figure" role="timer">
         {take.countdown_until ? (
           <Countdown until={take.countdown_until} />
         ) : since === null ? (

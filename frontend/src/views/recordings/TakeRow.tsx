@@ -2,15 +2,15 @@ import { useState } from "react";
 import { act } from "../../api/client";
 import { useLive } from "../../api/live";
 import { Button } from "../../ui/Button";
-import { clockText } from "../../ui/format";
+import { CopyButton } from "../../ui/CommandLine";
+import { Disclosure } from "../../ui/Disclosure";
+import { clockText, momentText, withMinus } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { JobProgress } from "../../ui/JobProgress";
 import { Badge, Notice } from "../../ui/Notice";
 import { MarkerList, MarkerStrip, markerSummary, markerTitle } from "./Markers";
 import { Player } from "./Player";
-import { fileName, lufsText, type Take } from "./takes";
-
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+import { fileName, type Take } from "./takes";
 
 export function TakeRow({ take }: { take: Take }) {
   const job = useLive((all) => all.jobs.jobs.find(({ id }) => id === all.recordings.finishing[take.id]));
@@ -24,11 +24,10 @@ export function TakeRow({ take }: { take: Take }) {
       <div className="stack take-facts">
         <header className="row wrap">
           <div className="grow">
-            <h2>{take.script ?? name}</h2>
-            <p className="soft small">
-              {WHEN.format(take.started_at * 1000)}
-              {take.script && ` · ${name}`}
-            </p>
+            <h2>
+              <bdi>{take.script ?? name}</bdi>
+            </h2>
+            <p className="soft small">{momentText(take.started_at)}</p>
           </div>
           {finished && (
             <Button kind="primary" icon="play" onClick={() => setPlaying(true)}>
@@ -46,35 +45,30 @@ export function TakeRow({ take }: { take: Take }) {
             </Button>
           )}
         </header>
-        <Facts take={take} />
+        <Badges take={take} />
         {job && <JobProgress job={job} />}
         {!job && take.problem && <Notice tone="attention" message={take.problem} />}
         {finished?.notes.map((note) => (
           <Notice key={note} message={note} />
         ))}
         {markers.length > 0 && length_s && <MarkerStrip markers={markers} lengthS={length_s} />}
-        {(markers.length > 0 || finished) && (
-          <details className="take-details">
-            <summary className="small">
-              {[markerSummary(markers), finished && "Files"].filter(Boolean).join(" · ")}
-            </summary>
-            <MarkerList
-              markers={markers}
-              lengthS={length_s}
-              tools={(marker) => (
-                <Button
-                  kind="quiet"
-                  icon="x"
-                  label={`Remove ${markerTitle(marker)}`}
-                  onClick={() =>
-                    act("recording.remove_marker", { take: take.id, kind: marker.kind, at_s: marker.at_s })
-                  }
-                />
-              )}
-            />
-            {finished && <Files take={take} />}
-          </details>
-        )}
+        <Disclosure
+          summary={<span className="soft small">{markers.length ? `${markerSummary(markers)} · files` : "Files"}</span>}
+        >
+          <MarkerList
+            markers={markers}
+            lengthS={length_s}
+            tools={(marker) => (
+              <Button
+                kind="quiet"
+                icon="x"
+                label={`Remove ${markerTitle(marker)}`}
+                onClick={() => act("recording.remove_marker", { take: take.id, kind: marker.kind, at_s: marker.at_s })}
+              />
+            )}
+          />
+          <Files take={take} />
+        </Disclosure>
       </div>
       {playing && finished && <Player take={take} finished={finished} onClose={() => setPlaying(false)} />}
     </article>
@@ -94,7 +88,7 @@ function Thumbnail({ take }: { take: Take }) {
   );
 }
 
-function Facts({ take }: { take: Take }) {
+function Badges({ take }: { take: Take }) {
   const { before, after, clean, clean_length_s } = take.finished ?? {};
   const levelled = before && after && (before.lufs !== after.lufs || before.lufs > -65);
   if (!levelled && !clean && take.status !== "interrupted") return null;
@@ -102,10 +96,10 @@ function Facts({ take }: { take: Take }) {
     <div className="row wrap">
       {levelled && (
         <Badge tone="good" icon="audio-lines">
-          {lufsText(before.lufs)} → {lufsText(after.lufs)} LUFS
+          {withMinus(before.lufs, 1)} → {withMinus(after.lufs, 1)} LUFS
         </Badge>
       )}
-      {levelled && <Badge>Peak {lufsText(after.peak_dbtp)} dBTP</Badge>}
+      {levelled && <Badge>Peak {withMinus(after.peak_dbtp, 1)} dBTP</Badge>}
       {clean && <Badge icon="scissors">Clean cut {clockText(clean_length_s ?? 0)}</Badge>}
       {take.status === "interrupted" && (
         <Badge tone="attention" icon="triangle-alert">
@@ -118,16 +112,24 @@ function Facts({ take }: { take: Take }) {
 
 function Files({ take }: { take: Take }) {
   const { output, clean, timeline } = take.finished ?? {};
-  const files = Object.entries({ "Clean cut": clean, MP4: output, Kdenlive: timeline, Original: take.path });
+  const folder = take.path.slice(0, -fileName(take.path).length);
+  const files = Object.entries({
+    "Clean cut": clean,
+    "Whole take": output,
+    Kdenlive: timeline,
+    Original: take.path,
+    Folder: folder,
+  });
   return (
     <dl className="take-files small">
       {files.map(
         ([label, path]) =>
           path && (
-            <div key={label}>
+            <div key={label} className="row">
               <dt className="soft">{label}</dt>
-              <dd>
-                <code>{path}</code>
+              <dd className="row grow">
+                <code className="grow">{(path.startsWith(folder) && path.slice(folder.length)) || path}</code>
+                <CopyButton label={`Copy the path: ${label}`} text={path} />
               </dd>
             </div>
           ),

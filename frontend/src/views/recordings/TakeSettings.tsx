@@ -1,19 +1,19 @@
 import { act } from "../../api/client";
 import { useLive } from "../../api/live";
+import { CountdownSelect } from "../../ui/CountdownSelect";
 import { Select, Switch } from "../../ui/fields";
+import { withMinus } from "../../ui/format";
 import { Card } from "../../ui/Page";
-import { lufsText } from "./takes";
 
 const TARGETS: Record<number, string> = { [-14]: "YouTube", [-16]: "talks", [-19]: "quieter", [-23]: "broadcast" };
 
-function withChosen(usual: number[], chosen: number): number[] {
-  return [...new Set([...usual, chosen])].sort((one, other) => Math.abs(one) - Math.abs(other));
-}
-
 export function TakeSettings() {
   const wishes = useLive((all) => all.take.wishes);
+  const targets = [...new Set([...Object.keys(TARGETS).map(Number), wishes.target_lufs])].sort(
+    (one, other) => other - one,
+  );
   return (
-    <Card title="Settings">
+    <Card title="Options">
       <Switch
         label="Pause after each section"
         hint="The recording and the text wait for your next press"
@@ -26,21 +26,16 @@ export function TakeSettings() {
         value={wishes.finish_on_stop}
         onChange={(finish_on_stop) => act("take.configure", { finish_on_stop })}
       />
-      <Select
-        label="Countdown"
-        value={String(wishes.countdown_s)}
-        options={withChosen([0, 3, 5, 10], wishes.countdown_s).map((seconds) => ({
-          value: String(seconds),
-          label: seconds ? `${seconds} s` : "None",
-        }))}
-        onChange={(seconds) => act("take.configure", { countdown_s: Number(seconds) })}
+      <CountdownSelect
+        seconds={wishes.countdown_s}
+        onChange={(countdown_s) => act("take.configure", { countdown_s })}
       />
       <Select
         label="Loudness"
         value={String(wishes.target_lufs)}
-        options={withChosen(Object.keys(TARGETS).map(Number), wishes.target_lufs).map((lufs) => ({
+        options={targets.map((lufs) => ({
           value: String(lufs),
-          label: `${lufsText(lufs, Number.isInteger(lufs) ? 0 : 1)} LUFS${TARGETS[lufs] ? ` (${TARGETS[lufs]})` : ""}`,
+          label: `${withMinus(lufs, Number.isInteger(lufs) ? 0 : 1)} LUFS${TARGETS[lufs] ? ` (${TARGETS[lufs]})` : ""}`,
         }))}
         onChange={(lufs) => act("take.configure", { target_lufs: Number(lufs) })}
       />

@@ -7,10 +7,6 @@ export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-export function lufsText(lufs: number, digits = 1): string {
-  return lufs.toFixed(digits).replace("-", "−");
-}
-
 export function inOrder(markers: readonly Marker[]): Marker[] {
   return [...markers].sort((one, other) => one.at_s - other.at_s);
 }

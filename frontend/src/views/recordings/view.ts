@@ -1,3 +1,3 @@
 import type { View } from "../../shell/views";
 
-export default { title: "Recordings", icon: "film", order: 60, load: () => import("./RecordingsView") } satisfies View;
+export default { title: "Recordings", icon: "film", order: 70, load: () => import("./RecordingsView") } satisfies View;

@@ -4,11 +4,11 @@ import { useLinkIsUp, useLive } from "../../api/live";
 import { useSignal } from "../../api/signal";
 import { Button } from "../../ui/Button";
 import { Badge, Notice } from "../../ui/Notice";
-import { Empty } from "../../ui/Page";
+import { Empty, Loading, Page } from "../../ui/Page";
 import { Draft } from "./Draft";
 import { Inserts } from "./Inserts";
 import { lengthText } from "./Library";
-import { go } from "./place";
+import { TO_THE_SCRIPTS } from "./place";
 
 /** Replaces only the part that differs, so that the caret and the scroll position stay where they were. */
 function show(area: HTMLTextAreaElement, text: string): void {
@@ -32,36 +32,31 @@ export function Editor({ id }: { id: string }) {
   useEffect(() => (up ? draft.noticed(revision) : undefined), [draft, revision, up]);
   useLayoutEffect(() => (area.current ? show(area.current, text) : undefined));
 
-  const back = <Button kind="quiet" icon="arrow-left" label="Back to the scripts" onClick={() => go("")} />;
   if (!saved && text === base) {
-    return problem ? (
-      <Empty icon="file-text" title={problem.message}>
-        <Button onClick={() => go("")}>Back to the scripts</Button>
-      </Empty>
-    ) : null;
+    if (!problem) return <Loading />;
+    return (
+      <Page title={id} back={TO_THE_SCRIPTS}>
+        <Empty icon="file-text" title={problem.message} about={problem.remedy} />
+      </Page>
+    );
   }
   return (
-    <div className="page script-editor">
-      <header className="row">
-        {back}
-        <div className="grow">
-          <h1 className="truncate">
-            <bdi>{saved?.title ?? id}</bdi>
-          </h1>
-          <p className="soft small figures truncate">
-            {lengthText(saved?.words ?? 0, wpm)} · {text === base ? "Saved" : problem ? "Not saved" : "Saving…"}
-          </p>
-        </div>
-        {shown ? (
+    <Page
+      title={saved?.title ?? id}
+      about={`${lengthText(saved?.words ?? 0, wpm)} · ${text === base ? "Saved" : problem ? "Not saved" : "Saving…"}`}
+      back={TO_THE_SCRIPTS}
+      tools={
+        shown ? (
           <Badge tone="accent">Showing</Badge>
         ) : (
           <Button onClick={() => draft.sync().then(() => act("prompter.load", { script: id }))}>Show</Button>
-        )}
-      </header>
+        )
+      }
+    >
       <Inserts area={area} />
       <textarea
         ref={area}
-        className="input"
+        className="input script-editor"
         aria-label="The script's text"
         placeholder="Write what you will say."
         onInput={({ currentTarget }) => draft.type(currentTarget.value)}
@@ -82,6 +77,6 @@ export function Editor({ id }: { id: string }) {
       {saved?.warnings.slice(0, 3).map((warning) => (
         <Notice key={warning} tone="attention" message={warning} />
       ))}
-    </div>
+    </Page>
   );
 }

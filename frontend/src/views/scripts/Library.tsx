@@ -4,9 +4,10 @@ import { useLive, useSlice } from "../../api/live";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { Field, TextField } from "../../ui/fields";
-import { clockText } from "../../ui/format";
+import { clockText, momentText } from "../../ui/format";
 import { Badge } from "../../ui/Notice";
 import { Card, Empty } from "../../ui/Page";
+import { matches, Search } from "../../ui/Search";
 import { toast } from "../../ui/toast";
 import { useWork } from "../../ui/useWork";
 import { ACCEPTED, importFiles, type Summary, useDrops, welcome } from "./importing";
@@ -32,7 +33,7 @@ export function Library() {
   const [search, setSearch] = useState("");
   const dropping = useDrops();
   const searching = scripts.length >= SEARCH_FROM;
-  const found = scripts.filter(({ title }) => !searching || title.toLowerCase().includes(search.toLowerCase()));
+  const found = scripts.filter(({ title }) => !searching || matches(title, search));
   return (
     <div className={dropping ? "script-dropping" : undefined}>
       <Card
@@ -51,7 +52,7 @@ export function Library() {
           </>
         }
       >
-        {searching && <TextField label="Search" type="search" value={search} onChange={setSearch} />}
+        {searching && <Search label="Search the scripts" value={search} onChange={setSearch} />}
         {scripts.length === 0 ? (
           <Empty
             icon="file-text"
@@ -63,6 +64,7 @@ export function Library() {
             {found.map((script) => (
               <Row key={script.id} script={script} />
             ))}
+            {found.length === 0 && <li className="soft">No script matches.</li>}
           </ul>
         )}
         <input
@@ -156,8 +158,7 @@ function Discarded({ onClose }: { onClose: () => void }) {
             <div className="grow">
               <bdi>{script}</bdi>
               <p className="soft small">
-                {reason === "deleted" ? "Deleted" : "As it was before another editor saved it"},{" "}
-                {new Date(when * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
+                {reason === "deleted" ? "Deleted" : "As it was before another editor saved it"}, {momentText(when)}
               </p>
             </div>
             <Button onClick={() => restore(id).then(onClose)}>Restore</Button>

@@ -7,6 +7,7 @@ import { ScriptText, useScript } from "../../prompter/ScriptText";
 import { Transport } from "../../prompter/Transport";
 import { useNow } from "../../prompter/useNow";
 import { Button } from "../../ui/Button";
+import { CountdownSelect } from "../../ui/CountdownSelect";
 import { Select, TextField } from "../../ui/fields";
 import { clockText } from "../../ui/format";
 import { Badge } from "../../ui/Notice";
@@ -24,7 +25,6 @@ const PREVIEW: Look = {
   align: "start",
   clocks: true,
 };
-const COUNTDOWNS = [0, 3, 5, 10];
 
 export function OnPrompter() {
   const prompter = useSlice("prompter");
@@ -35,13 +35,12 @@ export function OnPrompter() {
         <Empty
           icon="scroll-text"
           title="Nothing yet"
-          about="Pick a script from the library, and every display shows it."
+          about="Choose Show beside a script in the library, and it appears on every display."
         />
       </Card>
     );
   }
   const id = prompter.script;
-  const countdowns = [...new Set([...COUNTDOWNS, prompter.countdown_s])];
   return (
     <Card
       title="On the prompter"
@@ -65,11 +64,9 @@ export function OnPrompter() {
           onChange={(index) => act("prompter.seek", { word: script?.sections[Number(index)]?.start ?? 0 })}
         />
         <TargetTime key={prompter.target_s} seconds={prompter.target_s} />
-        <Select
-          label="Countdown"
-          value={String(prompter.countdown_s)}
-          options={countdowns.map((count) => ({ value: String(count), label: count ? `${count} seconds` : "None" }))}
-          onChange={(count) => act("prompter.set_countdown", { countdown_s: Number(count) })}
+        <CountdownSelect
+          seconds={prompter.countdown_s}
+          onChange={(countdown_s) => act("prompter.set_countdown", { countdown_s })}
         />
       </div>
     </Card>

@@ -8,7 +8,7 @@ import { type Option, Select } from "../../ui/fields";
 import { Card, Empty, Page } from "../../ui/Page";
 import { toastProblem } from "../../ui/toast";
 import { Clickers } from "./Clickers";
-import { go } from "./place";
+import { TO_THE_SCRIPTS } from "./place";
 
 const NAMES: Record<string, string> = {
   Gamepad12: "D-pad up",
@@ -56,11 +56,7 @@ export function RemoteSetup() {
     <Page
       title="Remote"
       about="Pair it to the phone that prompts, or to this computer. The same buttons work either way."
-      tools={
-        <Button icon="arrow-left" onClick={() => go("")}>
-          Scripts
-        </Button>
-      }
+      back={TO_THE_SCRIPTS}
     >
       <div className="columns">
         <Card
@@ -81,8 +77,8 @@ export function RemoteSetup() {
         >
           <ul className="list">
             {[...groups].map(([does, names]) => (
-              <li key={does} className="stack remote-group">
-                {does}
+              <li key={does} className="row wrap remote-group">
+                <span className="grow">{does}</span>
                 <div className="row wrap">
                   {names.map((button) => (
                     <Button key={button} onClick={() => setChosen(button)}>

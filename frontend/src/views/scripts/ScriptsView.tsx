@@ -1,4 +1,4 @@
-import { useViewer } from "../../api/live";
+import { useLive, useViewer } from "../../api/live";
 import { useSignal } from "../../api/signal";
 import { Button } from "../../ui/Button";
 import { Page } from "../../ui/Page";
@@ -13,11 +13,13 @@ import "./scripts.css";
 export default function ScriptsView() {
   const [part, id] = useSignal(place).split("/");
   const { desk } = useViewer();
+  const empty = useLive(({ scripts, prompter }) => scripts.scripts.length === 0 && !prompter.script);
   if (part === "edit" && id) return <Editor key={id} id={decodeURIComponent(id)} />;
   if (part === "remote" && desk) return <RemoteSetup />;
   return (
     <Page
       title="Scripts"
+      about="What the teleprompter shows"
       tools={
         desk && (
           <Button icon="gamepad-2" onClick={() => go("remote")}>
@@ -27,11 +29,9 @@ export default function ScriptsView() {
       }
     >
       <div className="columns">
+        <div className="stack">{empty ? <Library /> : <OnPrompter />}</div>
         <div className="stack">
-          <OnPrompter />
-        </div>
-        <div className="stack">
-          <Library />
+          {!empty && <Library />}
           <Displays />
         </div>
       </div>

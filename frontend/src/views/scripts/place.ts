@@ -12,3 +12,5 @@ export function go(to: string): void {
 export function edit(id: string): void {
   go(`edit/${encodeURIComponent(id)}`);
 }
+
+export const TO_THE_SCRIPTS = { label: "Back to the scripts", go: () => go("") };

@@ -24,7 +24,7 @@ export function Backup() {
     }
   }
   return (
-    <Card title="Your set-up" about="The deck and every preference in one file, without pairings or passwords.">
+    <Card title="Backup" about="The deck and every preference in one file, without pairings or passwords.">
       <div className="row wrap">
         <a className="button" href="/api/setup" download>
           <Icon name="download" /> Export

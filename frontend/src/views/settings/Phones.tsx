@@ -3,6 +3,7 @@ import { act } from "../../api/client";
 import { useSlice } from "../../api/live";
 import { Button } from "../../ui/Button";
 import { Switch } from "../../ui/fields";
+import { dayText } from "../../ui/format";
 import { Icon } from "../../ui/Icon";
 import { Invitation } from "../../ui/Invitation";
 import { Badge, Notice } from "../../ui/Notice";
@@ -14,9 +15,11 @@ export function Phones() {
   const [inviting, setInviting] = useState(false);
   return (
     <Card title="Phones" about="A paired phone can run the studio. It cannot edit the deck or change settings.">
-      <Button kind="primary" icon="qr-code" onClick={() => setInviting(true)}>
-        Pair a phone
-      </Button>
+      <div className="row">
+        <Button kind="primary" icon="qr-code" onClick={() => setInviting(true)}>
+          Pair a phone
+        </Button>
+      </div>
       <Switch
         label="Phone access"
         hint={lan.url ?? "studio listens on this computer only"}
@@ -25,16 +28,14 @@ export function Phones() {
       />
       {lan.problem && <Notice tone="attention" message={lan.problem} remedy={lan.remedy} />}
       {phones.length > 0 && (
-        <ul className="list">
+        <ul className="stack bare-list">
           {phones.map(({ id, name, online, paired_at, pictures }) => (
-            <li key={id}>
+            <li key={id} className="inset stack">
               <div className="row wrap">
                 <Icon name="smartphone" />
                 <div className="grow">
                   <p>{name}</p>
-                  <p className="soft small">
-                    Paired {new Date(paired_at * 1000).toLocaleDateString(undefined, { dateStyle: "medium" })}
-                  </p>
+                  <p className="soft small">Paired {dayText(paired_at)}</p>
                 </div>
                 <Badge tone={online ? "good" : undefined}>{online ? "Online" : "Offline"}</Badge>
                 <Button kind="danger" onClick={() => act("phone.revoke", { phone: id })}>

@@ -8,9 +8,9 @@ import { Switch } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
 import { Badge, Notice, type Tone } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
+import { useJob } from "../../ui/useJob";
 import { Pairing } from "./Pairing";
 import { Trouble } from "./Trouble";
-import { useJob } from "./useJob";
 
 type Device = State["bluetooth"]["devices"][number];
 type Buds = State["earbuds"]["earbuds"][number];
@@ -62,13 +62,15 @@ export function Bluetooth() {
           ))}
         </ul>
       )}
-      <Switch
-        label="Bluetooth on"
-        hint={blocked && (blocked === "hard" ? "Blocked by a switch on the computer" : "Blocked by airplane mode")}
-        value={powered}
-        disabled={!desk}
-        onChange={(on) => act("bluetooth.set_power", { powered: on })}
-      />
+      {(desk || !powered) && (
+        <Switch
+          label="Bluetooth on"
+          hint={blocked && (blocked === "hard" ? "Blocked by a switch on the computer" : "Blocked by airplane mode")}
+          value={powered}
+          disabled={!desk}
+          onChange={(on) => act("bluetooth.set_power", { powered: on })}
+        />
+      )}
       {desk && (pairing || question) && <Pairing onClose={() => setPairing(false)} />}
     </Card>
   );

@@ -30,7 +30,7 @@ export function DeviceList({ label, icon, devices, preferred, inUse, choose, set
   const { desk } = useViewer();
   const order = preferred.map(({ id }) => id);
   return (
-    <ul className="sound-devices" aria-label={label}>
+    <ul className="bare-list sound-devices" aria-label={label}>
       {rows(devices, preferred).map((row) => {
         const { id, rank } = row;
         return (

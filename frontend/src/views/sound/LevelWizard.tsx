@@ -4,13 +4,14 @@ import { origin } from "../../api/connection";
 import { useSlice, useViewer } from "../../api/live";
 import type { State } from "../../api/types";
 import { Button } from "../../ui/Button";
-import { decibels } from "../../ui/format";
+import { type Fact, Facts } from "../../ui/Facts";
+import { decibels, withMinus } from "../../ui/format";
 import { JobProgress } from "../../ui/JobProgress";
 import { MicMeter } from "../../ui/Meter";
 import { Notice } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
+import { useJob } from "../../ui/useJob";
 import type { Audio } from "./devices";
-import { useJob } from "./useJob";
 
 const SENTENCES =
   "“Good morning, everyone. Thanks for joining. Let me share my screen, and we can go through the plan for this week together.”";
@@ -51,8 +52,8 @@ export function LevelWizard({ mic }: { mic: NonNullable<Audio["mic"]> }) {
 }
 
 function Result({ result }: { result: NonNullable<State["level_wizard"]["result"]> }) {
-  const dbfs = (value: number) => `${Math.round(value)} dBFS`.replace("-", "−");
-  const figures = [
+  const dbfs = (value: number) => `${withMinus(Math.round(value))} dBFS`;
+  const facts: Fact[] = [
     ["Speech", dbfs(result.speech_dbfs), `Target ${dbfs(result.target_dbfs)}`],
     ["Noise floor", dbfs(result.floor_dbfs), `${Math.round(result.speech_dbfs - result.floor_dbfs)} dB below speech`],
     ["Clipping", result.clipped_percent ? `${result.clipped_percent}%` : "None", "of the sample"],
@@ -61,15 +62,7 @@ function Result({ result }: { result: NonNullable<State["level_wizard"]["result"
   return (
     <>
       <Notice tone={result.on_target ? "good" : "attention"} message={result.advice} remedy={result.mic} />
-      <dl className="sound-figures">
-        {figures.map(([name, value, note]) => (
-          <div key={name}>
-            <dt className="soft small">{name}</dt>
-            <dd className="figures">{value}</dd>
-            <dd className="soft small">{note}</dd>
-          </div>
-        ))}
-      </dl>
+      <Facts large facts={facts} />
     </>
   );
 }

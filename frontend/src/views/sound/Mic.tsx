@@ -3,7 +3,7 @@ import { useSlice } from "../../api/live";
 import { Button } from "../../ui/Button";
 import { Switch } from "../../ui/fields";
 import { decibels } from "../../ui/format";
-import { MicMeter } from "../../ui/Meter";
+import { MicLevel } from "../../ui/MicLevel";
 import { Notice } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
 import { Slider } from "../../ui/Slider";
@@ -53,7 +53,7 @@ export function Mic({ audio }: { audio: Audio }) {
           {mic.bluetooth ? (
             <Notice message="There is no meter for a Bluetooth mic: listening would drop it to phone quality." />
           ) : (
-            <MicMeter muted={muted} />
+            <MicLevel label={muted ? "Muted" : "Live level"} muted={muted} />
           )}
           <GainLock />
         </>

@@ -8,7 +8,7 @@ import { TextField } from "../../ui/fields";
 import { Icon } from "../../ui/Icon";
 import { JobProgress } from "../../ui/JobProgress";
 import { Notice } from "../../ui/Notice";
-import { useJob } from "./useJob";
+import { useJob } from "../../ui/useJob";
 
 export function Pairing({ onClose }: { onClose: () => void }) {
   const { devices, question } = useSlice("bluetooth");
@@ -79,7 +79,7 @@ function Question({ question }: { question: NonNullable<State["bluetooth"]["ques
   return (
     <>
       <Notice tone="accent" icon="bluetooth" message={asks[kind]} />
-      {code && <p className="sound-code figures">{code}</p>}
+      {code && <p className="headline-figure">{code}</p>}
       {kind === "enter" && (
         <TextField label="Code" hint="Often 0000" maxLength={16} value={typed} onChange={setTyped} />
       )}

@@ -12,9 +12,9 @@ import "./sound.css";
 export default function SoundView() {
   const audio = useSlice("audio");
   const { desk } = useViewer();
-  if (audio.link.status !== "ready") return <Away icon="mic-off" link={audio.link} />;
+  if (audio.link.status !== "ready") return <Away title="Sound" icon="mic-off" link={audio.link} />;
   return (
-    <Page title="Sound" about={audio.server}>
+    <Page title="Sound" about={`Mics, outputs and Bluetooth, on ${audio.server}`}>
       <div className="columns">
         <div className="stack">
           <Mic audio={audio} />
@@ -22,9 +22,9 @@ export default function SoundView() {
           <CallMic audio={audio} />
         </div>
         <div className="stack">
-          <Listeners audio={audio} />
           <Output audio={audio} />
           <Bluetooth />
+          <Listeners audio={audio} />
           {desk && <Cards audio={audio} />}
         </div>
       </div>

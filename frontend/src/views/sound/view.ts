@@ -1,3 +1,3 @@
 import type { View } from "../../shell/views";
 
-export default { title: "Sound", icon: "mic", order: 40, load: () => import("./SoundView") } satisfies View;
+export default { title: "Sound", icon: "mic", order: 50, load: () => import("./SoundView") } satisfies View;

@@ -15,7 +15,7 @@ export function ByClap({ job }: { job?: Job }) {
   if (clap) return <FramePicker key={clap.id} clap={clap} />;
   if (step === "clapping") {
     return (
-      <p className="sync-figure clap-cue" role="status">
+      <p className="headline-figure clap-cue" role="status">
         Clap now
       </p>
     );
@@ -27,11 +27,9 @@ export function ByClap({ job }: { job?: Job }) {
         <li>Record, and clap once within five seconds.</li>
         <li>Pick the frame in which your hands meet.</li>
       </ol>
-      <div className="row">
-        <Button kind="primary" icon="hand" disabled={job?.status === "running"} onClick={() => act("sync.record_clap")}>
-          Record a clap
-        </Button>
-      </div>
+      <Button kind="primary" icon="hand" disabled={job?.status === "running"} onClick={() => act("sync.record_clap")}>
+        Record a clap
+      </Button>
     </>
   );
 }

@@ -3,6 +3,7 @@ import { act } from "../../api/client";
 import { useLive, useViewer } from "../../api/live";
 import type { Job } from "../../api/types";
 import { Button } from "../../ui/Button";
+import { Disclosure } from "../../ui/Disclosure";
 import { Invitation } from "../../ui/Invitation";
 import { Notice } from "../../ui/Notice";
 import { toastProblem } from "../../ui/toast";
@@ -24,10 +25,15 @@ export function ByPattern({ job }: { job?: Job }) {
     if (playing?.sound.state !== "closed") void playing?.sound.close();
     setPlaying(undefined);
   }
+  const onlyPlay = (
+    <Button icon="play" onClick={() => play(false)}>
+      Only play the pattern
+    </Button>
+  );
   return (
     <>
       <ol className="steps">
-        {desk && <li>Scan the code with a phone, or open Lip sync on one that is paired.</li>}
+        {desk && <li>Open Lip sync on a phone.</li>}
         <li>Turn {desk ? "its" : "this phone's"} volume and brightness up, and disconnect any earphones.</li>
         <li>Start{desk && " there"}, and hold its screen still in front of the camera for about 25 seconds.</li>
       </ol>
@@ -36,25 +42,28 @@ export function ByPattern({ job }: { job?: Job }) {
         message="The screen will flash brightly, about twice a second."
         remedy="If flashing light affects you or anyone in the room, use the clap at the desk instead."
       />
-      <div className="row wrap">
-        {desk ? (
-          <>
-            <Button kind="primary" icon="qr-code" onClick={() => setPairing(true)}>
-              Show the code
-            </Button>
-            <Button icon="timer" disabled={busy} onClick={() => act("sync.measure")}>
-              It is playing: measure
-            </Button>
-          </>
-        ) : (
+      {desk ? (
+        <>
+          <Button kind="primary" icon="qr-code" onClick={() => setPairing(true)}>
+            Open on a phone
+          </Button>
+          <Disclosure summary={<span className="soft">Play the pattern and measure separately</span>}>
+            <div className="row wrap">
+              {onlyPlay}
+              <Button icon="timer" disabled={busy} onClick={() => act("sync.measure")}>
+                Measure now
+              </Button>
+            </div>
+          </Disclosure>
+        </>
+      ) : (
+        <>
           <Button kind="primary" icon="zap" disabled={busy} onClick={() => play(true)}>
             Flash and measure
           </Button>
-        )}
-        <Button kind="quiet" icon="play" onClick={() => play(false)}>
-          Only play the pattern
-        </Button>
-      </div>
+          {onlyPlay}
+        </>
+      )}
       {pairing && <Invitation page="sync" onClose={() => setPairing(false)} />}
       {playing && <Session {...playing} onEnd={stop} />}
     </>

@@ -2,6 +2,7 @@ import { act } from "../../api/client";
 import { useLive, useSlice, useViewer } from "../../api/live";
 import type { Schemas } from "../../api/types";
 import { Button } from "../../ui/Button";
+import { Facts } from "../../ui/Facts";
 import { Badge, Notice } from "../../ui/Notice";
 import { Card } from "../../ui/Page";
 import { delayText, offsetText } from "./offset";
@@ -17,7 +18,7 @@ export function Delay({ delayMs }: { delayMs: number }) {
     <Card title="Audio delay" about="If you hear words before you see them, add more.">
       <div className="row">
         <Button icon="minus" label={`${NUDGE_MS} ms less`} {...nudge(-NUDGE_MS)} />
-        <output className="sync-figure figures grow" aria-label="Audio delay in OBS">
+        <output className="headline-figure grow" aria-label="Audio delay in OBS">
           {delayText(delayMs)}
         </output>
         <Button icon="plus" label={`${NUDGE_MS} ms more`} {...nudge(NUDGE_MS)} />
@@ -25,16 +26,18 @@ export function Delay({ delayMs }: { delayMs: number }) {
       {forCallsMs === delayMs ? (
         <Notice tone="good" message="Calls get the same delay." />
       ) : (
-        <Notice
-          icon="phone"
-          message={forCallsMs === null ? "Calls do not get OBS's delay." : `Calls get ${delayText(forCallsMs)}.`}
-        >
-          {desk && delayMs > 0 && (
-            <Button disabled={step !== "idle"} onClick={() => act("sync.apply_to_calls")}>
-              Use it for calls too
-            </Button>
-          )}
-        </Notice>
+        (delayMs !== 0 || forCallsMs !== null) && (
+          <Notice
+            icon="phone"
+            message={forCallsMs === null ? "Calls do not get OBS's delay." : `Calls get ${delayText(forCallsMs)}.`}
+          >
+            {desk && delayMs > 0 && (
+              <Button disabled={step !== "idle"} onClick={() => act("sync.apply_to_calls")}>
+                Use it for calls too
+              </Button>
+            )}
+          </Notice>
+        )
       )}
     </Card>
   );
@@ -57,12 +60,15 @@ export function Outcome({ outcome, delayMs }: { outcome: Schemas["SyncOutcome"];
         )
       }
     >
-      <dl className="sync-facts figures">
-        <Fact name="The sound was" value={offsetText(outcome.offset_ms)} />
-        <Fact name="After correction" value={residual_ms === null ? unchecked : offsetText(residual_ms)} />
-        {confidence !== null && <Fact name="Confidence" value={`${Math.round(confidence * 100)}%`} />}
-        <Fact name="One frame" value={`${Math.round(frame_ms)} ms`} />
-      </dl>
+      <Facts
+        large
+        facts={[
+          ["The sound was", offsetText(outcome.offset_ms)],
+          ["After correction", residual_ms === null ? unchecked : offsetText(residual_ms)],
+          confidence !== null && ["Confidence", `${Math.round(confidence * 100)}%`],
+          ["One frame", `${Math.round(frame_ms)} ms`],
+        ]}
+      />
       {note && <Notice tone="attention" message={note} />}
       {method === "pattern" && (
         <p className="soft small">
@@ -78,14 +84,5 @@ export function Outcome({ outcome, delayMs }: { outcome: Schemas["SyncOutcome"];
         </div>
       )}
     </Card>
-  );
-}
-
-function Fact({ name, value }: { name: string; value: string }) {
-  return (
-    <div>
-      <dt className="soft small">{name}</dt>
-      <dd>{value}</dd>
-    </div>
   );
 }

@@ -4,6 +4,7 @@ import { Segmented } from "../../ui/fields";
 import { JobProgress } from "../../ui/JobProgress";
 import { Away, Card, Empty, Page } from "../../ui/Page";
 import { Picture } from "../../ui/Picture";
+import { useJob } from "../../ui/useJob";
 import { ByClap } from "./ByClap";
 import { ByPattern } from "./ByPattern";
 import { Delay, Outcome } from "./Delay";
@@ -19,15 +20,19 @@ export default function SyncView() {
   const link = useLive((all) => all.obs.link);
   const delayMs = useLive(({ obs }) => obs.sources.find(({ name }) => name === obs.mic_source)?.sound?.delay_ms);
   const { outcome, clap } = useSlice("sync");
-  const job = useLive((all) => all.jobs.jobs.findLast(({ kind }) => kind === "sync"));
+  const job = useJob("sync");
   const [method, setMethod] = useState(clap ? "clap" : "pattern");
-  if (link.status !== "ready") return <Away icon="timer" link={link} />;
+  if (link.status !== "ready") return <Away title="Lip sync" icon="timer" link={link} />;
   if (delayMs === undefined) {
-    return <Empty icon="mic-off" title="OBS has no mic" about="Choose one in OBS, under Settings > Audio." />;
+    return (
+      <Page title="Lip sync">
+        <Empty icon="mic-off" title="OBS has no mic" about="Choose one in OBS, under Settings > Audio." />
+      </Page>
+    );
   }
   const result = outcome && <Outcome outcome={outcome} delayMs={delayMs} />;
   return (
-    <Page title="Lip sync" about="Measure how far your sound runs ahead of your picture, and cancel it.">
+    <Page title="Lip sync" about="Bring your sound into step with your picture">
       <div className="columns">
         <div className="stack">
           {!desk && result}

@@ -5,6 +5,7 @@ import type { Behaviour, Layout } from "../../../api/types";
 import { Button } from "../../../ui/Button";
 import { useWork } from "../../../ui/useWork";
 import { Grid } from "../Grid";
+import { Pages } from "../Pages";
 import { chosenPage, editing, pageShown, slotsOf } from "../place";
 import { DeckOptions } from "./DeckOptions";
 import "./editor.css";
@@ -122,11 +123,11 @@ export default function Editor() {
             </Button>
           </div>
           <div className="deck-bar">
-            <fieldset className="pages" aria-label="Pages">
-              {layout.pages.map((one) => (
-                <PageTab key={one.id} page={one} current={one.id === page} />
-              ))}
-            </fieldset>
+            <Pages
+              pages={layout.pages}
+              current={page}
+              tab={(one) => <PageTab key={one.id} page={one} current={one.id === page} />}
+            />
             <Button kind="quiet" icon="plus" label="Add a page" onClick={() => change(edits.addPage(layout))} />
             <Button
               kind="quiet"

@@ -38,7 +38,7 @@ export function FaderForm({ actions, draft, fader, onChange }: Props) {
     </Field>
   );
   return (
-    <div className="step stack">
+    <div className="inset stack">
       <CallForm
         actions={actions.filter((one) => parametersOf(one).some(isNumeric))}
         call={step}

@@ -141,7 +141,7 @@ export function KeyForm({ layout, page, slot, saved, onSave, children }: Props) 
         />
       </div>
       {draft.feedback && (
-        <fieldset className="step stack" aria-label="Feedback">
+        <fieldset className="inset stack" aria-label="Feedback">
           <CallForm actions={actions} call={draft.feedback} onChange={(feedback) => change({ feedback })} />
         </fieldset>
       )}

@@ -1,5 +1,6 @@
 import type { Behaviour } from "../../../api/types";
 import { Button } from "../../../ui/Button";
+import { Disclosure } from "../../../ui/Disclosure";
 import { Icon } from "../../../ui/Icon";
 import { type IconName, icons } from "../../../ui/icons";
 
@@ -22,8 +23,7 @@ export function Looks({ draft, onChange }: { draft: Behaviour; onChange: (change
           </button>
         ))}
       </fieldset>
-      <details>
-        <summary>Icon: {draft.icon || "automatic"}</summary>
+      <Disclosure summary={`Icon: ${draft.icon || "automatic"}`}>
         <fieldset className="icon-choices" aria-label="Icon">
           <Button kind="quiet" pressed={!draft.icon} onClick={() => onChange({ icon: "" })}>
             Auto
@@ -39,7 +39,7 @@ export function Looks({ draft, onChange }: { draft: Behaviour; onChange: (change
             />
           ))}
         </fieldset>
-      </details>
+      </Disclosure>
     </>
   );
 }

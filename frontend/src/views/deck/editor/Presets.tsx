@@ -5,6 +5,7 @@ import type { Behaviour } from "../../../api/types";
 import { useFetched } from "../../../api/useFetched";
 import { Button } from "../../../ui/Button";
 import { Icon } from "../../../ui/Icon";
+import { matches, Search } from "../../../ui/Search";
 import { useWork } from "../../../ui/useWork";
 
 type Props = { onPick: (name: string, behaviour: Behaviour) => Promise<void>; onCustom: () => void };
@@ -14,18 +15,11 @@ export function Presets({ onPick, onCustom }: Props) {
   const presets = useFetched(() => body(http.GET("/api/deck/presets")), everything) ?? [];
   const [search, setSearch] = useState("");
   const [, run] = useWork();
-  const found = presets.filter(({ group, title }) => `${group} ${title}`.toLowerCase().includes(search.toLowerCase()));
+  const found = presets.filter(({ group, title }) => matches(`${group} ${title}`, search));
   return (
     <>
       <div className="row">
-        <input
-          className="input"
-          type="search"
-          aria-label="Search the presets"
-          placeholder="Search"
-          value={search}
-          onChange={(event) => setSearch(event.target.value)}
-        />
+        <Search label="Search the presets" value={search} onChange={setSearch} />
         <Button icon="wrench" onClick={onCustom}>
           Custom
         </Button>

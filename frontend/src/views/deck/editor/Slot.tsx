@@ -2,10 +2,9 @@ import { useDraggable, useDroppable } from "@dnd-kit/core";
 import type { KeyboardEvent } from "react";
 import { useLive } from "../../../api/live";
 import type { Key, Layout } from "../../../api/types";
-import { Button } from "../../../ui/Button";
 import { Icon } from "../../../ui/Icon";
 import { KeyFace, keyClass } from "../KeyFace";
-import { chosenPage } from "../place";
+import { PageButton } from "../Pages";
 
 const ARROWS: Record<string, [number, number]> = {
   ArrowLeft: [-1, 0],
@@ -70,9 +69,7 @@ export function PageTab({ page, current }: { page: Layout["pages"][number]; curr
   const { setNodeRef, isOver } = useDroppable({ id: `page ${page.id}`, data: { page: page.id } });
   return (
     <span ref={setNodeRef} className={`page-tab ${isOver ? "selected" : ""}`}>
-      <Button kind="quiet" pressed={current} onClick={() => chosenPage.set(page.id)}>
-        {page.name}
-      </Button>
+      <PageButton page={page} current={current} />
     </span>
   );
 }

@@ -58,7 +58,7 @@ export function Steps({ title, actions, steps, onChange }: Props) {
       <h3>{title}</h3>
       {steps.map((step, at) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a step is known only by its place.
-        <fieldset key={at} className="step stack" aria-label={`Step ${at + 1}`}>
+        <fieldset key={at} className="inset stack" aria-label={`Step ${at + 1}`}>
           {steps.length > 1 && (
             <div className="row step-bar">
               <span className="grow">Step {at + 1}</span>

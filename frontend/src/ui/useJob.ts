@@ -1,5 +1,5 @@
-import { useLive } from "../../api/live";
-import type { Job } from "../../api/types";
+import { useLive } from "../api/live";
+import type { Job } from "../api/types";
 
 /** The newest job of a kind. */
 export function useJob(kind: string): Job | undefined {

@@ -1,0 +1,58 @@
+import type { Finding } from "../../api/types";
+import { Disclosure } from "../../ui/Disclosure";
+import { Icon } from "../../ui/Icon";
+import type { IconName } from "../../ui/icons";
+import { Badge } from "../../ui/Notice";
+import { Card } from "../../ui/Page";
+
+const AREAS: [title: string, icon: IconName, subjects: string[]][] = [
+  ["Camera", "video", ["camera"]],
+  ["Mic", "mic", ["mic", "callmic"]],
+  ["Sound", "headphones", ["output", "audio", "earbuds", "bluetooth"]],
+  ["OBS", "clapperboard", ["obs"]],
+  ["Prompter", "scroll-text", ["prompter", "remote"]],
+  ["Recording", "film", ["recording"]],
+  ["Computer", "cpu", ["machine"]],
+  ["studio", "settings", []],
+];
+const areaOf = ({ id }: Finding) =>
+  AREAS.find(([, , subjects]) => subjects.includes(id.split(".")[0] as string)) ?? AREAS.at(-1);
+
+export function Passed({ findings }: { findings: Finding[] }) {
+  const passed = findings.filter(({ status }) => status === "ok");
+  if (passed.length === 0) return null;
+  return (
+    <Card title="Passed">
+      <div className="list areas">
+        {AREAS.map((area) => {
+          const [title, icon] = area;
+          const good = passed.filter((finding) => areaOf(finding) === area);
+          const lead = good.find(({ id }) => /present|connection/.test(id)) ?? good[0];
+          if (!lead) return null;
+          const summary = (
+            <>
+              <Icon name={icon} />
+              <span className="grow">
+                {title}
+                <span className="soft small">{lead.message}</span>
+              </span>
+              <Badge tone="good" icon="check">
+                {good.length}
+              </Badge>
+            </>
+          );
+          return (
+            <Disclosure key={title} summary={summary}>
+              {good.map(({ id, message }) => (
+                <p key={id} className="row small">
+                  <Icon name="check" size={15} />
+                  <span className="grow">{message}</span>
+                </p>
+              ))}
+            </Disclosure>
+          );
+        })}
+      </div>
+    </Card>
+  );
+}
