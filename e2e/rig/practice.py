@@ -1,4 +1,4 @@
-"""The practice studio: the rig, with a moving picture and a voice."""
+"""The practice studio: the rig, with a moving picture, a voice and a script."""
 
 import contextlib
 import fcntl
@@ -11,6 +11,29 @@ from rig import media
 from rig.home import Home
 from rig.obs import Obs
 from rig.sound import SoundServer
+
+# It begins with what the generated voice says, so that "Follow my voice" has something to follow.
+SCRIPT = f"""# Welcome
+
+[scene: Talk] {media.SPEECH} [smile]
+
+## The slides
+
+[scene: Slides] A cue has just switched the scene. If you stumble here, press **Retake**. The text goes back to this \
+heading, and the finished file leaves the stumble out.
+
+## Goodbye
+
+[scene: Talk] That is all. End the take, and finish it under Recordings.
+"""
+
+
+def add_script(home: Home) -> None:
+    """Only to a studio that has never had one."""
+    scripts = home.data / "studio/scripts"
+    if not scripts.exists() or not any(scripts.iterdir()):
+        scripts.mkdir(parents=True, exist_ok=True)
+        (scripts / "welcome.md").write_text(SCRIPT)
 
 
 @dataclass(frozen=True)
@@ -30,6 +53,7 @@ def practice_studio(folder: Path) -> Iterator[Practice]:
             sys.exit("The practice studio is already running.")
         home.env["STUDIO_PRACTICE"] = "1"
         del home.env["STUDIO_MACHINE_ROOT"]
+        add_script(home)
         with SoundServer(home) as sound, sound.playing(media.voice(folder / "media")), Obs(home) as obs:
             obs.furnish(moving=True)
             yield Practice(home, sound, obs)

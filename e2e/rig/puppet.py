@@ -10,7 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from rig import media
+from rig import media, practice
 from rig.home import Home
 from rig.obs import Obs
 from rig.service import LAN, Service
@@ -20,6 +20,7 @@ from rig.sound import SoundServer
 def build(desk: str, stack: contextlib.ExitStack) -> SimpleNamespace:
     home = stack.enter_context(Home(Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="studio-e2e-")))))
     rig = SimpleNamespace(home=home, media=media, service=stack.enter_context(Service(home)))
+    rig.add_script = lambda: practice.add_script(home)
     ready = []
     if desk != "bare":
         rig.sound = stack.enter_context(SoundServer(home))
