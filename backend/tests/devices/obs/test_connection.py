@@ -70,7 +70,8 @@ def test_a_frozen_obs_ends_the_press_and_holds_up_nothing_else(obs, pulseaudio, 
 
 
 def test_each_refused_password_has_its_own_message_and_is_tried_once(obs, service):
-    settings = obs.config / "global.ini"
+    newer = obs.config / "plugin_config/obs-websocket/config.json"
+    settings = newer if newer.exists() else obs.config / "global.ini"
     original = settings.read_text()
     service.configure('[obs]\npassword = "wrong-secret"')
     link = link_when(service.start(), lambda link: link["reason"])

@@ -73,7 +73,7 @@ def test_changes_made_in_obs_appear(obs, studio):
 
     def seen(state):
         sound = next(one["sound"] for one in state["obs"]["sources"] if one["name"] == MIC_INPUT)
-        visible = {scene["name"]: scene["items"][0]["visible"] for scene in state["obs"]["scenes"]}
+        visible = {scene["name"]: all(item["visible"] for item in scene["items"]) for scene in state["obs"]["scenes"]}
         return state["obs"]["program"], sound["muted"], sound["volume_db"], sound["delay_ms"], visible
 
     studio.until(lambda state: seen(state) == ("Break", True, -7, 120, {"Talk": False, "Break": True}))
