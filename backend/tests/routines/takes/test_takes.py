@@ -96,7 +96,7 @@ def test_it_pauses_at_each_section_and_a_retake_goes_back_to_the_one_just_read(r
 
 @pytest.mark.slow
 def test_a_take_that_is_stopped_the_moment_it_pauses_ends(ready, obs, listed):
-    """Left to itself, OBS hangs in about one such stop in ten."""
+    """Left to itself, OBS hangs in some such stops."""
     for number in range(12):
         ready.do("take.start", check=False)
         record_for(ready, 1)
