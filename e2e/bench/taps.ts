@@ -7,7 +7,8 @@ import { chromium, type Page } from "@playwright/test";
 import config from "../playwright.config.ts";
 
 const [url, obsPort, password] = process.argv.slice(2);
-const TAPS = 30;
+// OBS sends its event on a frame, so the baseline scatters over 67 ms and needs this many.
+const TAPS = 68;
 const browser = await chromium.launch(config.use?.launchOptions);
 const [panel, direct] = [await browser.newPage(), await browser.newPage()];
 await panel.goto(url);
