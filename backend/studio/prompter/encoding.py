@@ -7,7 +7,7 @@ import unicodedata
 from studio.core.errors import BadInput, TooLarge
 
 MAX_FILE_BYTES = 50 * 2**20
-MAX_CHARACTERS = 500_000
+MAX_CHARACTERS = 2_000_000
 # UTF-32's mark begins with UTF-16's.
 MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -15,7 +15,7 @@ MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
-CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f]")
+CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 SAVE_AGAIN = "Save it as UTF-8 text, and try again."
 

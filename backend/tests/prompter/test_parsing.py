@@ -63,7 +63,7 @@ def test_an_endless_paragraph_is_cut_into_blocks_but_stays_one_paragraph():
     assert (script.starts("paragraph"), len(script.words)) == ([0], 1000)
 
 
-@given(SYNTAX)
+@given(SYNTAX | st.lists(SYNTAX | st.text(max_size=5), max_size=4).map("".join))
 def test_offsets_sections_and_marks_always_agree_with_the_words(text):
     script = parse(text)
     found = []

@@ -10,7 +10,7 @@ from studio.prompter.importers.archive import Archive
 from studio.prompter.importers.markdown import escape, to_markdown
 from studio.prompter.parsing import parse
 
-MAX_TEXT_BYTES = 4 * 2**20
+MAX_TEXT_BYTES = 8 * 2**20
 FORMATS = "studio reads text, Markdown, HTML, .docx, .odt, .pptx and .odp."
 ZIPPED = (".docx", ".odt", ".pptx", ".odp")
 SIGNATURES = {
