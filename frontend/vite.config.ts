@@ -19,6 +19,8 @@ export default defineConfig({
   build: {
     outDir: "../backend/studio/panel",
     emptyOutDir: true,
+    // The polyfill would be one more file to wait for, and every browser that can run the panel does without it.
+    modulePreload: { polyfill: false },
     // The content security policy allows no fonts or scripts in data: URLs.
     assetsInlineLimit: 0,
     rollupOptions: { input: ["index.html", "docs.html"].map((page) => join(import.meta.dirname, page)) },

@@ -53,5 +53,8 @@ await page.request.patch(`${url}/api/prompter/displays/desk.`, {
 await page.getByRole("button", { name: "Play" }).click();
 await page.getByRole("region", { name: "Controls" }).waitFor({ state: "hidden" });
 const late = await lateShare(page, 20_000);
+const session = await page.context().newCDPSession(page);
+await session.send("HeapProfiler.collectGarbage");
+const heap_mb = (await session.send("Runtime.getHeapUsage")).usedSize / 1e6;
 await browser.close();
-console.log(JSON.stringify({ open_ms: opens.sort((one, other) => one - other)[2], late, idle_late }));
+console.log(JSON.stringify({ open_ms: opens.sort((one, other) => one - other)[2], late, idle_late, heap_mb }));

@@ -109,6 +109,29 @@ test.describe("with nothing connected", () => {
     expect(steps.filter((step) => step > 0 && !Number.isInteger(step)).length).toBeGreaterThan(30);
   });
 
+  test("full screen keeps the place, and without the voice extra the panel says how to get it", async ({ rig, page }, {
+    outputDir,
+  }) => {
+    mkdirSync(outputDir, { recursive: true });
+    writeFileSync(join(outputDir, "sitecustomize.py"), 'import sys\nsys.modules["pocketsphinx"] = None\n');
+    await rig.call("service.stop");
+    await rig.call("service.env.update", [{ PYTHONPATH: outputDir }]);
+    await rig.call("service.start");
+    await shelve(rig, "talk", TALK);
+    await rig.do("prompter.seek", { word: 613 });
+    await page.goto("/prompter");
+    for (const full of [true, false]) {
+      await page.getByRole("button", { name: "Full screen" }).click();
+      await expect.poll(() => page.evaluate(() => document.fullscreenElement !== null)).toBe(full);
+      await expectOnLine(page, "w613");
+    }
+
+    await page.goto("/#/scripts");
+    await expect(page.getByRole("switch", { name: "Follow my voice" })).toBeDisabled();
+    await expect(page.getByText("wfh-studio[voice]")).toBeVisible();
+    await expect(rig.do("prompter.follow_voice")).rejects.toThrow("Voice following is not installed");
+  });
+
   test("a presenter, a gamepad and a drag all move it, and F5 does not reload", async ({ rig, page, context }) => {
     await shelve(rig, "talk", TALK);
     await page.goto("/prompter");

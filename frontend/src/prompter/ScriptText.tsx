@@ -53,13 +53,19 @@ export function ScriptText({ script, look, handle, onTap }: Props) {
 
   useLayoutEffect(() => {
     const element = frame.current as HTMLElement;
-    const measure = () => setRoom({ width: element.clientWidth, height: element.clientHeight });
+    function measure(): void {
+      const [width, height] = [element.clientWidth, element.clientHeight];
+      setRoom((old) => (old.width === width && old.height === height ? old : { width, height }));
+    }
+    const layOutAgain = () => setRoom((old) => ({ ...old }));
+    // The observer's first report comes only after an empty frame has been drawn.
+    measure();
     const observer = new ResizeObserver(measure);
     observer.observe(element);
-    document.fonts.addEventListener("loadingdone", measure);
+    document.fonts.addEventListener("loadingdone", layOutAgain);
     return () => {
       observer.disconnect();
-      document.fonts.removeEventListener("loadingdone", measure);
+      document.fonts.removeEventListener("loadingdone", layOutAgain);
     };
   }, []);
 
