@@ -1,7 +1,6 @@
 """What a prompter display needs besides the state."""
 
 import asyncio
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal
 
@@ -11,8 +10,10 @@ from starlette.responses import Response
 
 from studio.api.access import PHONE, Who
 from studio.api.keys import Done
+from studio.api.phones.model import PhonesState
 from studio.core.errors import Forbidden
 from studio.core.model import Model
+from studio.core.store import Slice
 from studio.prompter.displays import DisplayLook, Displays
 from studio.prompter.playback import Playback
 from studio.prompter.remotes.bindings import Button
@@ -73,7 +74,7 @@ def _shown(revision: str | None, script: Script) -> str:
     return ShownScript.model_validate({"revision": revision, "sections": sections, "blocks": blocks}).model_dump_json()
 
 
-def routes(playback: Playback, displays: Displays, remotes: Remotes, phone_name: Callable[[str], str]) -> APIRouter:
+def routes(playback: Playback, displays: Displays, remotes: Remotes, phones: Slice[PhonesState]) -> APIRouter:
     router = APIRouter(tags=["Prompter"])
 
     @router.get("/api/prompter/script", response_model=ShownScript, openapi_extra=PHONE)
@@ -86,7 +87,8 @@ def routes(playback: Playback, displays: Displays, remotes: Remotes, phone_name:
     async def enrol_display(arrival: DisplayArrival, caller: Who) -> DisplayIdentity:
         """Says which of the state's displays the caller is."""
         display_id = f"{caller.device or 'desk'}.{arrival.screen}"
-        name = phone_name(caller.device) if caller.device else "This computer"
+        names = {phone.id: phone.name for phone in phones.value.phones}
+        name = names.get(caller.device, "Phone") if caller.device else "This computer"
         look = DisplayLook() if caller.device else DisplayLook(size_px=DESK_SIZE_PX, margin_percent=18)
         await displays.enrol(display_id, f"{name} ({arrival.screen})" if arrival.screen else name, look)
         return DisplayIdentity(id=display_id)

@@ -6,12 +6,12 @@ from pydantic import Field
 
 from studio.api.access import PHONE
 from studio.core.model import Model
-from studio.prompter.checks import VetCue, cue_problems
+from studio.prompter.cues import Cues
 from studio.prompter.encoding import MAX_FILE_BYTES, refuse_if_long
 from studio.prompter.library import Library
 from studio.prompter.model import ScriptSummary
 
-TEXT = PHONE | {"x-max-bytes": 8 * 2**20}
+TEXT = PHONE | {"x-max-bytes": 16 * 2**20}
 FILE = PHONE | {
     "x-max-bytes": MAX_FILE_BYTES,
     "requestBody": {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}},
@@ -41,7 +41,7 @@ class DeletedScript(Model):
     discarded: str
 
 
-def routes(library: Library, vet: VetCue) -> APIRouter:
+def routes(library: Library, cues: Cues) -> APIRouter:
     router = APIRouter(tags=["Scripts"])
 
     @router.post("/api/scripts", openapi_extra=TEXT)
@@ -64,7 +64,7 @@ def routes(library: Library, vet: VetCue) -> APIRouter:
     @router.get("/api/scripts/{id}", openapi_extra=PHONE)
     async def read_script(id: str) -> ScriptText:
         opened = await library.open(id)
-        return ScriptText(**dict(opened.summary), text=opened.text, warnings=tuple(cue_problems(opened.script, vet)))
+        return ScriptText(**dict(opened.summary), text=opened.text, warnings=tuple(cues.problems(opened.script)))
 
     @router.put("/api/scripts/{id}", openapi_extra=TEXT)
     async def save_script(id: str, edit: ScriptEdit) -> ScriptText:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 CueKind = Literal["pause", "scene", "key"]
@@ -47,6 +48,11 @@ class Script:
     """They cover every word, and none is empty."""
     marks: tuple[Mark, ...] = (Mark(0, "end"),)
     spoken: str = ""
+
+    @cached_property
+    def cues(self) -> list[Mark]:
+        """The scene and key cues, each once and without its place."""
+        return list(dict.fromkeys(mark._replace(at=0) for mark in self.marks if mark.kind in ("scene", "key")))
 
     def section_at(self, word: float) -> int:
         return max(0, bisect_right(self.sections, word, key=lambda section: section.start) - 1)

@@ -4,9 +4,10 @@ import asyncio
 
 from studio.core.action import DESK
 from studio.core.errors import StudioError
+from studio.prompter.deck_keys import KeyManner
 from studio.prompter.mishaps import Mishaps
 from studio.prompter.remotes.bindings import COMMANDS, KEY_PREFIX
-from studio.prompter.remotes.remotes import KeyManner, Remotes
+from studio.prompter.remotes.remotes import Remotes
 
 # As long as the deck's hold-to-confirm, for which it stands.
 LONG_S = 0.8

@@ -1,14 +1,12 @@
 import asyncio
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from studio.core.action import Caller
 from studio.core.catalogue import Catalogue
 from studio.core.documents import Document
 from studio.core.errors import BadInput, Conflict
 from studio.core.store import Slice
+from studio.prompter.deck_keys import DeckKeys
 from studio.prompter.remotes.bindings import (
     COMMANDS,
     KEY_PREFIX,
@@ -21,19 +19,6 @@ from studio.prompter.remotes.bindings import (
 LEARN_S = 20
 # A remote that is not grabbed also types into a display on the same computer.
 ECHO_S = 0.4
-
-
-class KeyManner(NamedTuple):
-    needs_hold: bool = False
-    momentary: bool = False
-
-
-@dataclass(frozen=True)
-class DeckKeys:
-    press: Callable[[str, Caller], Awaitable[None]]
-    hold: Callable[[str, asyncio.Future[bool]], Awaitable[None]]
-    """Holds a momentary key until the second argument says whether it was let go on purpose."""
-    manner: Callable[[str], KeyManner]
 
 
 class Remotes:

@@ -7,8 +7,8 @@ import functools
 import importlib.util
 import json
 import sys
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Sequence
-from typing import Literal, TypeAlias
+from collections.abc import AsyncIterator, Sequence
+from typing import Literal
 
 from studio.core.alerts import Alert, Alerts
 from studio.core.errors import Conflict, StudioError, Unavailable
@@ -17,10 +17,9 @@ from studio.core.store import Slice
 from studio.prompter.model import PrompterState
 from studio.prompter.playback import Playback
 from studio.prompter.voice.follower import Follower
+from studio.prompter.voice.microphone import Microphone
 from studio.prompter.voice.spelling import say
 
-Microphone: TypeAlias = Callable[[], AsyncGenerator["array.array[float]"]]
-"""Mono floats at the recogniser's rate. It may end or raise; it is then opened again."""
 ALERT = "prompter.voice"
 RETRY_S = 0.5
 RESTART_S = 3
@@ -136,7 +135,7 @@ class Voice:
         failed = False
         while True:
             try:
-                async with contextlib.aclosing(self._microphone()) as chunks:
+                async with contextlib.aclosing(self._microphone.chunks()) as chunks:
                     async for chunk in chunks:
                         if failed:
                             failed = False
