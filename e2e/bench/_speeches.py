@@ -1,4 +1,4 @@
-"""What the voice benchmark says. A model wrote both texts."""
+"""What the voice benchmark says. A model wrote these texts."""
 
 SCRIPT = (
     "Good morning, and thank you for joining our quarterly review.",
@@ -19,4 +19,26 @@ UNRELATED = (
     "My sister has a new dog, and it has already eaten two of her shoes.",
     "We have to buy milk, bread and a birthday present for your mother.",
     "Thank you for calling, but I am in the middle of something and will ring you back.",
+)
+
+# No setting of the recogniser was chosen on these two. Keep it so.
+FRESH_SCRIPT = (
+    "Every autumn, millions of small birds leave Europe and fly south across the desert.",
+    "Some of them weigh less than a letter, yet they travel 3,000 miles without a map.",
+    "For centuries nobody knew where they went, and people invented strange explanations.",
+    "One popular theory held that swallows spent the winter asleep under ponds.",
+    "The truth emerged when a stork reached Germany with an African spear in its neck.",
+    "Modern trackers are so light that a cuckoo can carry one for several years.",
+    "They reveal that each bird follows its own route, and returns to the same tree.",
+    "Researchers now believe that they can sense the magnetic field of the earth.",
+    "Sadly, the marshes where they rest are being drained for farms and houses.",
+    "In the next lecture we will ask what can be done to protect them.",
+)
+FRESH_UNRELATED = (
+    "Hang on a second, somebody is knocking and I had better see who it is.",
+    "No, the blue folder is on the shelf next to the printer, where it always is.",
+    "They said that the delivery would arrive between nine and twelve.",
+    "If you are going to the shops, we have run out of coffee and washing powder.",
+    "I cannot believe that they lost again after leading for most of the match.",
+    "Tell your brother that dinner is nearly ready and he should lay the table.",
 )

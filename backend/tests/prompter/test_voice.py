@@ -1,11 +1,14 @@
+import numpy as np
 import pytest
 
 from rig import media
 from rig.process import wait_for
 from rig.sound import MIC
+from studio.prompter.voice.denoiser import HOP, Denoiser
+from studio.prompter.voice.dictionary import entries
 from studio.prompter.voice.follower import Follower
-from studio.prompter.voice.listening import installed, spoken_form
-from studio.prompter.voice.spelling import say
+from studio.prompter.voice.listening import installed
+from studio.prompter.voice.spelling import say, spoken_form
 
 OPENING = "Good morning, and thank you for joining our quarterly review. Last spring we promised to ship faster."
 MIDDLE = " ".join(f"filler{chr(97 + number // 26)}{chr(97 + number % 26)}"[::-1] for number in range(100))
@@ -28,7 +31,7 @@ def test_spelling(written, said):
 
 class Speaker:
     def __init__(self):
-        self.follower = Follower(spoken_form(f"{OPENING} {MIDDLE} {CLOSING}".split())[0])
+        self.follower = Follower(spoken_form(f"{OPENING} {MIDDLE} {CLOSING}".split()))
         self.heard, self.word = [], 0
 
     def says(self, words):
@@ -42,11 +45,42 @@ def test_it_waits_through_an_aside_and_recovers_from_slips_skips_and_rereads():
     speaker = Speaker()
     assert speaker.says("could you thank the plumber for coming") == 0
     assert speaker.says("good morning and think you for joining") == 7
-    assert speaker.says("sorry the dog wants to go out in the spring") == 7
     assert speaker.says("our quarterly review") == 10
+    assert speaker.says("sorry the dog wants to go out in the spring") == 10
     assert speaker.says("customers noticed") == 10
     assert speaker.says("because support tickets fell by forty percent") == 125
     assert speaker.says("thank you for joining our quarterly review last") == 11
+
+
+def test_misheard_words_carry_it_three_words_at_most_and_never_past_a_full_stop():
+    speaker = Speaker()
+    assert speaker.says("good morning and thank sorry somebody is at the door") == 7
+    assert speaker.says("you for joining our quarterly ? ? really") == 10
+
+
+def test_other_accents_are_added_to_the_dictionary():
+    known = {"half": ["HH AE F"], "warmer": ["W AO R M ER"], "very": ["V EH R IY"]}
+    assert "".join(entries(known)).splitlines() == [
+        "half HH AE F",
+        "half(2) HH AA F",
+        "warmer W AO R M ER",
+        "warmer(2) W AO M AH",
+        "very V EH R IY",
+    ]
+
+
+def test_steady_noise_is_taken_out_and_a_sound_above_it_is_kept_even_after_a_mute():
+    noise = np.random.default_rng(1).normal(0, 0.01, (40, 4 * HOP)).astype(np.float32)
+    tone = (0.1 * np.sin(np.arange(4 * HOP) * np.pi / 8)).astype(np.float32)
+    denoiser = Denoiser()
+    for chunk in [*noise[:20], *np.zeros_like(noise), *noise[20:-3]]:
+        cleaned = denoiser.clean(chunk)
+    assert cleaned.std() < noise.std() / 3
+    assert not denoiser.voiced
+    for chunk in noise[-3:]:
+        cleaned = denoiser.clean(chunk + tone)
+    assert cleaned.std() == pytest.approx(tone.std(), rel=0.05)
+    assert denoiser.voiced
 
 
 def alert(state):

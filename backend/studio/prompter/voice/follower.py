@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 HEARD_WORDS = 10
 NEAR_WORDS = 30
@@ -10,6 +10,13 @@ FAR_PLACES = 8
 # What one word that is misheard, added or left out takes from a run of matches.
 SLIP = 0.45
 LONGEST_SLIP_WORDS = 4
+# After a good run, so many words that do not match are taken to be the rest of the sentence, misheard.
+TRUSTED_WORDS = 3
+GOOD_RUN = 2.75
+# Hypotheses change several times a word.
+ASTRAY_AFTER = 12
+# In noise, a recogniser that expects the script hears three or four words of it in any speech.
+DOUBT = 1.25
 
 
 def _stem(word: str) -> str:
@@ -21,20 +28,22 @@ def _weight(word: str) -> float:
     return 0.5 if len(word) <= 3 else 1 if len(word) <= 5 else 1.25
 
 
-def _proof_needed(move: int) -> float:
-    if 0 <= move <= 2:
-        return 1.75
-    if -2 <= move <= 6:
-        return 2.75
-    if 0 < move <= 15:
-        return 3.25
-    return 4 if abs(move) <= NEAR_WORDS else 5
+def _proof_needed(move: int, astray: bool) -> float:
+    if 0 <= move <= (4 if astray else 2):
+        return 2.5 if astray else 1.75
+    proof = 2.75 if -2 <= move <= 6 else 3.25 if 0 < move <= 15 else 4 if abs(move) <= NEAR_WORDS else 5
+    return proof + DOUBT * astray
 
 
 class Follower:
-    def __init__(self, said: Sequence[Sequence[str]], unknown: Collection[str] = ()) -> None:
-        """`said` has the spoken form of each written word. What the recogniser does not know is stepped over."""
-        tokens = [(token, index) for index, parts in enumerate(said) for token in parts if token not in unknown]
+    def __init__(self, said: Sequence[str], unknown: Collection[str] = ()) -> None:
+        """`said` is a script's `spoken_form`. What the recogniser does not know is stepped over."""
+        tokens: list[tuple[str, int]] = []
+        self._sentence_ends: set[int] = set()
+        for index, spoken in enumerate(said):
+            tokens += ((token, index) for token in spoken.split() if token not in unknown)
+            if spoken.endswith("\n") or index == len(said) - 1:
+                self._sentence_ends.add(len(tokens))
         self._stems = [_stem(token) for token, _ in tokens]
         # The written word that is next after so many tokens.
         self._words = [*(index for _, index in tokens), len(said)]
@@ -42,6 +51,12 @@ class Follower:
         for end in range(3, len(tokens) + 1):
             self._phrases[tuple(self._stems[end - 3 : end])].append(end)
         self._place = 0
+        self._misses = ASTRAY_AFTER
+
+    @property
+    def astray(self) -> bool:
+        """The speaker has not been found in the script yet, or has left it."""
+        return self._misses >= ASTRAY_AFTER
 
     def move_to(self, word: float) -> None:
         self._place = bisect_left(self._words, int(word))
@@ -52,21 +67,32 @@ class Follower:
         far = sorted(self._phrases.get(tuple(map(_stem, heard[-3:])), ()), key=lambda end: abs(end - self._place))
         places = set(range(self._place - NEAR_WORDS - HEARD_WORDS, self._place + NEAR_WORDS))
         places.update(place for end in far[:FAR_PLACES] for place in range(end - 2 * HEARD_WORDS, end))
-        margins = {
-            end: (score - needed, -abs(end - self._place))
-            for end, score in self._align(heard, places).items()
-            if score >= (needed := _proof_needed(end - self._place))
-        }
+        margins = [
+            (score - needed, -abs(end - self._place), end)
+            for end, score in self._endings(self._align(heard, places))
+            if score >= (needed := _proof_needed(end - self._place, self.astray))
+        ]
+        self._misses = 0 if margins else self._misses + 1
         if not margins:
             return None
-        best = max(margins, key=margins.__getitem__)
+        *_, best = max(margins)
         # A recogniser often takes its last word back.
         if not -2 <= best - self._place < 0:
             self._place = best
         return self._words[self._place]
 
-    def _align(self, heard: Sequence[str], places: set[int]) -> dict[int, float]:
-        """For each place, the score of the best run of matches that ends there with one of the last two words."""
+    def _endings(self, rows: Sequence[dict[int, float]]) -> Iterator[tuple[int, float]]:
+        """The places that the speaker may have reached, each with a score."""
+        for misheard, row in enumerate(reversed(rows[-1 - TRUSTED_WORDS :])):
+            for end, score in row.items():
+                if score >= GOOD_RUN:
+                    rest = range(end, end + misheard)
+                    yield min(self._sentence_ends.intersection(rest), default=rest.stop), score - SLIP * misheard
+                elif misheard <= 1:
+                    yield end, score - SLIP * misheard
+
+    def _align(self, heard: Sequence[str], places: set[int]) -> list[dict[int, float]]:
+        """For each word heard and each place, the score of the best run of matches that ends there with it."""
         occurrences = defaultdict(list)
         for place in places:
             if 0 <= place < len(self._stems):
@@ -85,8 +111,4 @@ class Follower:
                 )
                 row[end] = _weight(word) + max([0, *runs])
             rows.append(row)
-        # The last word may be misheard or unfinished.
-        before_last = {end: score - SLIP for row in rows[-2:-1] for end, score in row.items()}
-        return before_last | {
-            end: score for row in rows[-1:] for end, score in row.items() if score > before_last.get(end, 0)
-        }
+        return rows

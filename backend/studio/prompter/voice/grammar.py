@@ -1,14 +1,15 @@
 """A language model of what the speaker is likely to say next: above all, the text near the reading line."""
 
-import io
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 BEHIND_WORDS = 15
 AHEAD_WORDS = 65
-# A skip further than this is heard only if it lands on the start of a section.
+# A skip further than this is heard only if it lands on the start of one of the nearest sections.
 REACH_WORDS = 600
 SECTION_WORDS = 15
+NEAREST_SECTIONS = 40
 NEAR_SHARE = 3
 DISCOUNT = 0.05
 # Without other words to choose from, any speech would be heard as the script.
@@ -30,23 +31,39 @@ won't word work world would year yeah yes yesterday yet you you're your
 """
 
 
+def _phrases(said: Sequence[str], start: int, end: int) -> Counter[tuple[str, ...]]:
+    """Of one to three words: once as sentences, and once run together for those who take no breath between them."""
+    text = " ".join(said[max(0, start) : end])
+    lines = [["<s>", *line.split(), "</s>"] for line in (*text.split("\n"), text)]
+    return Counter(
+        tuple(line[at : at + size]) for line in lines for size in (1, 2, 3) for at in range(len(line) - size + 1)
+    )
+
+
 def write_grammar(path: Path, said: Sequence[str], sections: Sequence[int], word: int, others: Sequence[str]) -> None:
-    """`said` has the spoken form of each written word, ending in a line feed where a sentence ends."""
+    """`said` is a script's `spoken_form`, and `word` the reading position."""
     from pocketsphinx.lm import ArpaBoLM
 
-    def passage(start: int, end: int) -> str:
-        # Once as sentences, and once run together for those who take no breath between them.
-        text = " ".join(said[max(0, start) : end])
-        return f"{text}\n{' '.join(text.split())}\n"
+    counts = _phrases(said, word - REACH_WORDS, word + REACH_WORDS)
+    beyond = (start for start in sections if abs(start - word) > REACH_WORDS)
+    for start in sorted(beyond, key=lambda start: abs(start - word))[:NEAREST_SECTIONS]:
+        counts.update(_phrases(said, start, start + SECTION_WORDS))
+    near = _phrases(said, word - BEHIND_WORDS, word + AHEAD_WORDS)
+    weight = NEAR_SHARE * counts.total() // near.total()
+    counts.update({phrase: count * weight for phrase, count in near.items()})
+    tokens = sum(count for phrase, count in counts.items() if len(phrase) == 1)
+    counts.update({(other,): max(1, tokens // 1000) for other in others})
 
-    far = passage(word - REACH_WORDS, word + REACH_WORDS)
-    far += "".join(passage(start, start + SECTION_WORDS) for start in sections if abs(start - word) > REACH_WORDS)
-    near = passage(word - BEHIND_WORDS, word + AHEAD_WORDS)
-    repeats = NEAR_SHARE * len(far) // len(near)
-    model = ArpaBoLM(io.StringIO(far + near * repeats + "the"), add_start=True, discount_mass=DISCOUNT)
-    tokens = sum(model.grams_1.values())
-    for other in others:
-        model.grams_1[other] += max(1, tokens // 1000)
+    # It can count a text by itself, but takes a tenth of a second over one like this.
+    model = ArpaBoLM(discount_mass=DISCOUNT)
+    for phrase, count in counts.items():
+        match phrase:
+            case (first,):
+                model.grams_1[first] = count
+            case (first, second):
+                model.grams_2[first][second] = count
+            case (first, second, third):
+                model.grams_3[first][second][third] = count
     model.compute()
     with path.open("w") as file:
         model.write(file)

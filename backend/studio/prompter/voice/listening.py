@@ -6,6 +6,7 @@ import contextlib
 import functools
 import importlib.util
 import json
+import os
 import sys
 from collections.abc import AsyncIterator, Sequence
 from typing import Literal
@@ -16,16 +17,15 @@ from studio.core.model import Model
 from studio.core.store import Slice
 from studio.prompter.model import PrompterState
 from studio.prompter.playback import Playback
+from studio.prompter.voice import MUMBLE
 from studio.prompter.voice.follower import Follower
 from studio.prompter.voice.microphone import Microphone
-from studio.prompter.voice.spelling import say
+from studio.prompter.voice.spelling import spoken_form
 
 ALERT = "prompter.voice"
 RETRY_S = 0.5
 RESTART_S = 3
 LEAST_ENGLISH = 0.6
-# Hypotheses change several times a word.
-ASTRAY_AFTER = 12
 # Ten seconds of samples. Beyond that the recogniser has stalled, and they are dropped.
 BACKLOG_BYTES = 640_000
 HOW_TO_INSTALL = "Install studio with its voice extra, wfh-studio[voice], on Python 3.11 to 3.13, and restart it."
@@ -48,13 +48,6 @@ def require_recogniser() -> None:
         raise Unavailable("Voice following is not installed.", HOW_TO_INSTALL)
 
 
-def spoken_form(words: Sequence[str]) -> tuple[list[list[str]], list[str]]:
-    """What is said for each word, as a list and as text in which a line feed ends a sentence."""
-    said = [list(say(word)) for word in words]
-    ends = ("\n" if word.rstrip("\"'”’)").endswith((".", "!", "?")) else "" for word in words)
-    return said, [" ".join(parts) + end for parts, end in zip(said, ends, strict=True)]
-
-
 def _wanted(state: PrompterState) -> bool:
     return state.follow_voice and state.words > 0 and state.status in ("playing", "counting")
 
@@ -63,7 +56,11 @@ def _wanted(state: PrompterState) -> bool:
 async def _recogniser() -> AsyncIterator[tuple[asyncio.StreamWriter, asyncio.StreamReader]]:
     pipe = asyncio.subprocess.PIPE
     command = (sys.executable, "-P", "-m", "studio.prompter.voice.recogniser")
-    process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, limit=2**23, process_group=0)
+    # numpy would start a spinning thread for each core.
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    process = await asyncio.create_subprocess_exec(
+        *command, stdin=pipe, stdout=pipe, env=env, limit=2**23, process_group=0
+    )
     assert process.stdin and process.stdout
     try:
         yield process.stdin, process.stdout
@@ -116,15 +113,15 @@ class Voice:
         require_recogniser()
         self.state.update(status="starting")
         script = self._playback.script
-        said, texts = await asyncio.to_thread(spoken_form, script.words)
-        opening = {"said": texts, "sections": script.starts("section"), "word": int(self._playback.position)}
+        said = await asyncio.to_thread(spoken_form, script.words)
+        opening = {"said": said, "sections": script.starts("section"), "word": int(self._playback.position)}
         async with _recogniser() as (samples, results):
             samples.write(json.dumps(opening).encode() + b"\n")
             # What is said while the recogniser starts waits in the pipe.
             feeding = asyncio.create_task(self._feed(samples))
             try:
                 unknown = set(await _next(results))
-                if sum(not unknown.issuperset(parts) for parts in said) < len(said) * LEAST_ENGLISH:
+                if sum(not unknown.issuperset(word.split()) for word in said) < len(said) * LEAST_ENGLISH:
                     raise Conflict("It knows only English.", "Turn voice following off for this script.")
                 await self._track(await asyncio.to_thread(Follower, said, unknown), results)
             finally:
@@ -154,11 +151,10 @@ class Voice:
             self.state.update(status="listening")
         heard: list[str] = []
         stale: list[str] = []
-        misses = 0
 
         def on_seek() -> None:
             follower.move_to(self._playback.position)
-            stale[:] = heard
+            stale[:] = (word for word in heard if word != MUMBLE)
 
         on_seek()
         unwatch = self._playback.seeks.add(on_seek)
@@ -166,13 +162,9 @@ class Voice:
             while True:
                 heard = await _next(results)
                 word = follower.hear(_since(stale, heard)) if self._playback.playing else None
-                misses = misses + 1 if word is None else 0
-                if word is not None:
-                    self.state.update(status="following")
-                    if word != self._playback.position:
-                        self._playback.heard(word)
-                elif misses == ASTRAY_AFTER:
-                    self.state.update(status="listening")
+                if word is not None and word != self._playback.position:
+                    self._playback.heard(word)
+                self.state.update(status="listening" if follower.astray else "following")
         finally:
             unwatch()
 

@@ -5,7 +5,6 @@ chunks of floats: the reading position, then the samples. The first line of outp
 pronounce; each one after that lists the last words heard. No sound is kept.
 """
 
-import array
 import json
 import re
 import sys
@@ -14,12 +13,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from studio.prompter.voice import CHUNK_MS, RATE_HZ
+import numpy as np
+from numpy.typing import NDArray
+
+from studio.prompter.voice import CHUNK_MS, MUMBLE, RATE_HZ
+from studio.prompter.voice.denoiser import Denoiser
+from studio.prompter.voice.dictionary import entries, look_up
 from studio.prompter.voice.grammar import AHEAD_WORDS, BEHIND_WORDS, EVERYDAY, write_grammar
 
+STEP_MS = 50
 WORDS_REPORTED = 12
 BREATH_MS = 550
 PAUSE_MS = 2000
+MUMBLE_MS = 200
+MOST_MUMBLES = 2
+# Silence costs the decoder as much as speech does.
+REST_AFTER_MS = 200
 LONGEST_UTTERANCE_MS = 20_000
 REFOCUS_WORDS = 25
 # The decoder would otherwise take eight seconds to get used to the mic and the room.
@@ -27,47 +36,50 @@ ADAPT_FOR_MS = 10_000
 ADAPT_EVERY_MS = 500
 TARGET_PEAK = 0.4
 MAX_GAIN = 10
-SETTINGS = {"lm": None, "fwdflat": False, "bestpath": False, "loglevel": "FATAL", "maxhmmpf": 3000, "lw": 9, "wip": 50}
+ONE_PASS = {"lm": None, "fwdflat": False, "bestpath": False, "loglevel": "FATAL"}
+TRUST_THE_SCRIPT = {"lw": 9, "wip": 50}
+# Scoring every second frame saves a fifth of the work. The look-ahead saves none, and loses words in noise.
+PRUNING = {"ds": 2, "maxhmmpf": 1000, "beam": 1e-60, "pbeam": 1e-60, "pl_window": 0}
+SETTINGS = ONE_PASS | TRUST_THE_SCRIPT | PRUNING
 
 
 class Recogniser:
     def __init__(self, said: Sequence[str], sections: Sequence[int], word: int) -> None:
-        from pocketsphinx import Decoder, get_model_path
+        from pocketsphinx import Decoder
 
         wanted = set(" ".join(said).split())
-        vocabulary = wanted | set(EVERYDAY.split())
-        with open(get_model_path("en-us/cmudict-en-us.dict"), encoding="utf-8") as dictionary:
-            entries = [line for line in dictionary if line.partition(" ")[0].partition("(")[0] in vocabulary]
-        known = {re.split("[ (]", line, maxsplit=1)[0] for line in entries}
-        self.unknown = sorted(wanted - known)
+        known = look_up(wanted | set(EVERYDAY.split()))
+        self.unknown = sorted(wanted - known.keys())
         self._said = [re.sub(r"\S+", lambda part: part[0] * (part[0] in known), one) for one in said]
         self._sections = sections
-        self._others = sorted(known & set(EVERYDAY.split()))
+        self._others = sorted(known.keys() & set(EVERYDAY.split()))
         with tempfile.NamedTemporaryFile("w") as words:
-            words.writelines(entries)
+            words.writelines(entries(known))
             words.flush()
             self._decoder: Any = Decoder(dict=words.name, **SETTINGS)
+        self._denoiser = Denoiser()
         self._earlier: list[str] = []
         self._current: list[str] = []
-        self._heard_ms = self._utterance_ms = self._unchanged_ms = 0
+        self._heard_ms = self._utterance_ms = self._unchanged_ms = self._quiet_ms = self._unexplained_ms = 0
+        self._reported: list[str] = []
+        self._lead_in = np.zeros(0)
         self._peak = TARGET_PEAK / MAX_GAIN
         self._focus_on(word)
         self._decoder.start_utt()
 
-    def hear(self, samples: Sequence[float], word: int) -> list[str] | None:
+    def hear(self, step: NDArray[np.float32], word: int) -> list[str] | None:
         """The last words heard, if they have changed. `word` is the reading position."""
-        # The gain only ever falls: one that follows the speech undoes the decoder's noise removal.
-        self._peak = max(self._peak, max(samples), -min(samples))
-        gain = 32767 * TARGET_PEAK / self._peak
-        self._decoder.process_raw(array.array("h", [int(sample * gain) for sample in samples]).tobytes())
-        self._heard_ms += CHUNK_MS
-        if ADAPT_EVERY_MS < self._heard_ms < ADAPT_FOR_MS and self._heard_ms % ADAPT_EVERY_MS == 0:
-            self._decoder.get_cmn(update=True)
-        guess = self._decoder.hyp()
-        words = guess.hypstr.split() if guess else []
+        samples = self._denoiser.clean(step)
+        self._quiet_ms = 0 if self._denoiser.voiced else self._quiet_ms + STEP_MS
+        if self._quiet_ms > REST_AFTER_MS:
+            self._lead_in, words = samples, self._current
+        else:
+            words = self._decode(np.concatenate([self._lead_in, samples]))
+            self._lead_in = samples[:0]
         changed, self._current = words != self._current, words
-        self._utterance_ms += CHUNK_MS
-        self._unchanged_ms = 0 if changed else self._unchanged_ms + CHUNK_MS
+        self._utterance_ms += STEP_MS
+        self._unchanged_ms = 0 if changed else self._unchanged_ms + STEP_MS
+        self._unexplained_ms = 0 if changed else self._unexplained_ms + STEP_MS * self._denoiser.voiced
         heard = (self._earlier + words)[-WORDS_REPORTED:]
 
         # The grammar can change only between utterances, so that waits for a breath if it can.
@@ -80,7 +92,19 @@ class Recogniser:
                 self._focus_on(word)
             self._decoder.start_utt()
             self._earlier, self._current, self._utterance_ms = heard, [], 0
-        return heard if changed else None
+        report = heard + [MUMBLE] * min(self._unexplained_ms // MUMBLE_MS, MOST_MUMBLES)
+        fresh, self._reported = report != self._reported, report
+        return report if fresh else None
+
+    def _decode(self, samples: NDArray[np.float64]) -> list[str]:
+        # The gain only ever falls: one that follows the speech undoes the decoder's noise removal.
+        self._peak = max(self._peak, np.abs(samples).max())
+        self._decoder.process_raw((samples * (32767 * TARGET_PEAK / self._peak)).astype(np.int16).tobytes())
+        self._heard_ms += STEP_MS
+        if ADAPT_EVERY_MS < self._heard_ms < ADAPT_FOR_MS and self._heard_ms % ADAPT_EVERY_MS == 0:
+            self._decoder.get_cmn(update=True)
+        guess = self._decoder.hyp()
+        return guess.hypstr.split() if guess else []
 
     def _focus_on(self, word: int) -> None:
         self._focus = word
@@ -96,9 +120,11 @@ def main() -> None:
     print(json.dumps(recogniser.unknown), flush=True)
     size = (1 + RATE_HZ * CHUNK_MS // 1000) * 4
     while len(chunk := source.read(size)) == size:
-        floats = array.array("f", chunk)
-        if heard := recogniser.hear(floats[1:], int(floats[0])):
-            print(json.dumps(heard), flush=True)
+        floats = np.frombuffer(chunk, np.float32)
+        for step in floats[1:].reshape(CHUNK_MS // STEP_MS, -1):
+            if heard := recogniser.hear(step, int(floats[0])):
+                print(json.dumps(heard))
+        sys.stdout.flush()
 
 
 if __name__ == "__main__":

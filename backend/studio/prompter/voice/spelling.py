@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 SMALL = re.findall(
     r"\w+",
@@ -59,3 +59,9 @@ def say(word: str) -> Iterator[str]:
             yield from ("point", *(SMALL[int(digit)] for digit in part["decimals"]))
         if part["currency"]:
             yield CURRENCIES[part["currency"]]
+
+
+def spoken_form(words: Sequence[str]) -> list[str]:
+    """What is said for each written word, with a line feed after it where a sentence ends."""
+    forms = {word: " ".join(say(word)) + "\n" * word.rstrip("\"'”’)").endswith((".", "!", "?")) for word in set(words)}
+    return [forms[word] for word in words]
