@@ -23,7 +23,7 @@ DEAF_FOR_S = 20
 HANG_S = 40
 # Or a dead device would use up the presses in a moment.
 AFTER_A_REFUSAL_S = 0.15
-NOTHING_WAS_DONE = (409, 503)
+NOTHING_WAS_DONE = (404, 409, 503)
 
 
 class Crowd:

@@ -9,7 +9,8 @@ SEED = int(os.environ.get("SEED", 1))
 
 
 def assert_each_press_ran_once_at_most(crowd):
-    assert set(crowd.statuses) <= {200, 409, 503, 504, None}
+    # While OBS starts or quits, it answers for a moment without its scenes.
+    assert set(crowd.statuses) <= {200, 404, 409, 503, 504, None}
     assert crowd.heard - crowd.possible == {}
     assert (crowd.heard & crowd.confirmed).total() > crowd.confirmed.total() / 2 > 0
 
