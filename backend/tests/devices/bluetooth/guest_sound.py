@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import functools
-import json
 import subprocess
 import threading
 import time
@@ -16,18 +15,12 @@ from dbus_fast.aio import MessageBus
 from rig.home import Home
 from rig.process import Child, wait_for
 from rig.sound import SoundServer
-from studio.core.action import DESK
-from studio.core.config import Config
-from studio.core.desk import Desk
+from rig.sound_desk import PATIENCE_S, SoundDesk, suit_an_emulated_processor
 from studio.core.errors import Conflict, NotFound
-from studio.core.key import Call
-from studio.devices import audio, bluetooth
-from studio.routines import earbuds
 
 SYSTEM_BUS = "unix:path=/run/dbus/system_bus_socket"
 SERIAL_PORT = "00001101-0000-1000-8000-00805f9b34fb"
 BUDS = "AA:BB:CC:00:00:01"
-PATIENCE_S = 45
 GRACE_S = 2
 PROFILES = """[General]
 auto-profiles = no
@@ -89,55 +82,14 @@ def logs_on_failure(home):
         raise
 
 
-class Sound:
-    """The sound side of studio, on a thread of its own. The whole service takes minutes to start here."""
-
-    def __init__(self, home):
-        self.home, self.env = home, home.env
-        self.desk = Desk(Config(), home.data)
-        earbuds.attach(
-            self.desk, bluetooth.attach(self.desk), audio.attach_controls(self.desk, audio.attach(self.desk))
-        )
-        self.loop = asyncio.new_event_loop()
-        self.running = self.desk.running()
-        threading.Thread(target=self.loop.run_forever, daemon=True).start()
-
-    def wait(self, work):
-        return asyncio.run_coroutine_threadsafe(work, self.loop).result()
-
-    def do(self, action, **params):
-        self.wait(self.desk.catalogue.run(Call(action=action, params=params), DESK))
-
-    def state(self):
-        return {name: one.value.model_dump(mode="json") for name, one in self.desk.store.slices.items()}
-
-    def until(self, condition):
-        deadline = time.monotonic() + PATIENCE_S
-        while not condition(state := self.state()):
-            assert time.monotonic() < deadline, json.dumps(state)
-            time.sleep(0.5)
-        return state
-
-    def status(self, check_id):
-        return next(check for check in self.desk.checks if check.id == check_id).judge().status
-
-
 @pytest.fixture(scope="module")
 def desk(tmp_path_factory):
-    with Home(tmp_path_factory.mktemp("home")) as home, pytest.MonkeyPatch.context() as patch:
-        # On an emulated processor a real-time thread overruns its allowance, and the kernel kills the server.
-        (home.config / "pulse").mkdir(parents=True)
-        (home.config / "pulse/daemon.conf").write_text("realtime-scheduling = no\nhigh-priority = no\n")
-        home.env |= {"DISABLE_RTKIT": "1", "DBUS_SYSTEM_BUS_ADDRESS": SYSTEM_BUS}
-        for name, value in home.env.items():
-            patch.setenv(name, value)
-        patch.setattr("studio.devices.audio.pulse.TIMEOUT_S", 30)
-        patch.setattr("studio.devices.bluetooth.driver.CONFIRM_S", 30)
+    with Home(tmp_path_factory.mktemp("home")) as home:
+        home.env["DBUS_SYSTEM_BUS_ADDRESS"] = SYSTEM_BUS
+        suit_an_emulated_processor(home)
         run("modprobe", "-a", "hci_vhci", "rfcomm", "jitterentropy_rng", "drbg", "ecb", "cmac", "aes_generic")
-        sound = Sound(home)
-        sound.wait(sound.running.__aenter__())
-        yield sound
-        sound.wait(sound.running.__aexit__(None, None, None))
+        with SoundDesk(home) as running:
+            yield running
 
 
 def be_the_other_end(ready):
@@ -175,9 +127,9 @@ def check_pairing(desk):
         return desk.until(lambda state: condition(state["bluetooth"]))["bluetooth"]
 
     until(lambda state: "not running" in (state["link"]["reason"] or ""))
-    Child(["/usr/libexec/bluetooth/bluetoothd", "-n"], desk.env, desk.home.logs / "bluetoothd.log")
+    Child(["/usr/libexec/bluetooth/bluetoothd", "-n"], desk.home.env, desk.home.logs / "bluetoothd.log")
     until(lambda state: "no Bluetooth adapter" in (state["link"]["reason"] or ""))
-    Child(["btvirt", "-B", "-l2"], desk.env, desk.home.logs / "btvirt.log")
+    Child(["btvirt", "-B", "-l2"], desk.home.env, desk.home.logs / "btvirt.log")
     for controller in ("hci0", "hci1"):
         wait_for(functools.partial(powers_on, controller), f"{controller} to be on", PATIENCE_S)
 
