@@ -47,3 +47,17 @@ def test_a_quiet_room_behind_a_noise_gate_is_no_dead_mic(obs, pulseaudio, studio
             assert not alerts(studio.state())
             time.sleep(0.2)
     studio.until(lambda state: "gets no sound" in alerts(state))
+
+
+@pytest.mark.slow
+def test_the_chosen_mic_dropping_out_is_an_alert_though_another_stands_in(obs, pulseaudio, studio, tmp_path):
+    pulseaudio.add_mic("yeti", "Yeti")
+    studio.until(lambda state: len(state["audio"]["inputs"]) == 2)
+    studio.do("mic.choose", mic="Yeti")
+    obs("StartRecord")
+    studio.until(lambda state: "gets no sound" in alerts(state))
+    with pulseaudio.playing(media.voice(tmp_path)):
+        pulseaudio.remove_mic("yeti")
+        studio.until(lambda state: "“Yeti” has dropped out" in alerts(state))
+        pulseaudio.add_mic("yeti", "Yeti")
+        studio.until(lambda state: "dropped out" not in alerts(state))
