@@ -48,7 +48,10 @@ export default function ReadyView() {
         />
       }
     >
-      <section className={`verdict tone-${tone}`} aria-label="Verdict">
+      <section
+        className={`verdict tone-${tone === "good" && problems.length > 0 ? "caution" : tone}`}
+        aria-label="Verdict"
+      >
         {running ? <span className="spinner" /> : <Icon name={icon} size={32} />}
         <div className="grow" role="status">
           <h2>{running ? "Checking…" : `${text} for a ${purpose}`}</h2>
