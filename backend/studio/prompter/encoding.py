@@ -42,9 +42,16 @@ def decode(content: bytes, declared: str | None = None) -> str:
             raise BadInput(f"The text is damaged at byte {error.start}.", SAVE_AGAIN) from None
         text = _legacy(content, declared, error.start)
     sample = COLOURS.sub("", text[:8192]).rstrip("\0\x1a")
-    if "\0" in sample or len(CONTROLS.findall(sample)) > max(4, len(sample) // 20):
+    _refuse_zeros(sample)
+    if len(CONTROLS.findall(sample)) > max(4, len(sample) // 20):
         raise BadInput("That is not a script: it holds binary data, not text.")
     return tidy(text)
+
+
+def _refuse_zeros(sample: str) -> None:
+    if (zero := sample.find("\0")) >= 0:
+        line = sample.count("\n", 0, zero) + 1
+        raise BadInput(f"That is binary data, or damaged text: line {line} has a zero byte.", SAVE_AGAIN)
 
 
 def _unmarked_utf16(content: bytes) -> str | None:
@@ -58,8 +65,7 @@ def _unmarked_utf16(content: bytes) -> str | None:
 
 def _legacy(content: bytes, declared: str | None, first_bad: int) -> str:
     sample = content[:65536]
-    if b"\0" in sample:
-        return sample.decode("latin-1")
+    _refuse_zeros(sample.decode("latin-1").rstrip("\0"))
     if declared:
         try:
             # As in browsers, Latin-1 means its Windows superset.

@@ -133,6 +133,7 @@ def test_html():
 REFUSED = {
     "a PDF": ("a.txt", b"%PDF-1.7 ..."),
     "binary data": ("a.md", bytes(range(256)) * 8),
+    "line 2001 has a zero byte": ("a.txt", b"Caf\xe9 au lait\n" * 2000 + b"\0" + b"More.\n" * 20_000),
     "empty": ("a.txt", b"\xef\xbb\xbf \r\n"),
     "UTF-8, UTF-16 or Windows-1252": ("a.txt", "Здравствуйте, друзья".encode("cp1251")),
     "line 2": ("a.txt", "“Café”\n".encode() + b"na\xefve"),
