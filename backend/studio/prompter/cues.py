@@ -5,7 +5,7 @@ import time
 
 from studio.core.action import CUE
 from studio.core.catalogue import Catalogue
-from studio.core.errors import Forbidden, StudioError, Unavailable
+from studio.core.errors import Conflict, Forbidden, StudioError, Unavailable
 from studio.core.key import Call
 from studio.prompter.deck_keys import DeckKeys
 from studio.prompter.mishaps import Mishaps
@@ -64,6 +64,8 @@ class Cues:
         key = self._keys.find(cue.target)
         if key.hold != "never":
             raise Forbidden("A hold-to-confirm key needs a person.")
+        if key.kind == "fader":
+            raise Conflict("A fader takes a value, and not a press.")
         for step in key.steps:
             self._catalogue.bind(step).authorise(CUE)
 

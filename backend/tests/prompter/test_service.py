@@ -114,6 +114,18 @@ def test_cues_work_obs_but_never_unmute_or_fire_a_hold_key(studio, obs, pulseaud
     assert not obs("GetRecordStatus")["outputActive"]
 
 
+def test_the_editor_is_told_of_cues_that_will_not_run(service):
+    steps = [{"action": "prompter.set_speed", "params": {"wpm": 100}}]
+    fader = {"param": "wpm", "min": 60, "max": 240}
+    service.start().set_keys(
+        {"id": "slow", "steps": steps}, {"id": "pace", "kind": "fader", "steps": steps, "fader": fader}
+    )
+    show(service, "One [key: slow] two [key: pace] three [key: gone] four [key: gone]")
+    fader, gone = service.http.get("/api/scripts/talk").json()["warnings"]
+    assert fader == "The cue [key: pace] will not run. A fader takes a value, and not a press."
+    assert gone.startswith("The cue [key: gone] will not run.")
+
+
 @pytest.fixture
 def phone(service):
     service.configure('[server]\nlan_address = "127.0.0.2"\n')
