@@ -63,7 +63,7 @@ def _measure(times: int) -> dict[str, tuple[float, str]]:
             http.get("/api/prompter/script").raise_for_status()
 
         def list_recordings(_: int) -> None:
-            assert http.get("/api/recordings").raise_for_status().json()
+            assert len(http.get("/api/recordings?limit=1000").raise_for_status().json()) == 100 * times
 
         service.until(lambda state: f"scene-scene-{20 * times - 1}" in state["faces"]["faces"])
         scripts = [_script(20_000 * times, seed) for seed in range(3)]

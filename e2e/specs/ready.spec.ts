@@ -24,7 +24,7 @@ test("a first visit guides, and later the view names faults and fixes them", asy
   await expect(verdict).toContainText("Not ready for a call");
   await expect(page.getByText("The audio delay was 0 ms, and is now 120 ms.")).toBeVisible();
   await page.getByRole("button", { name: "Fix what is safe" }).click();
-  await expect(page.getByText("Fixed setup.changed")).toBeVisible();
+  await expect(page.getByText("Put it back: done.")).toBeVisible();
   expect((await rig.obs("GetInputAudioSyncOffset", mic)).inputAudioSyncOffset).toBe(0);
   expect(await rig.call("sound.muted")).toBe(true);
 

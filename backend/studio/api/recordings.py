@@ -1,4 +1,6 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Query
 from starlette.responses import FileResponse, Response
 
 from studio.routines.sync.wizard import Wizard
@@ -14,9 +16,9 @@ def routes(recordings: Recordings, wizard: Wizard) -> APIRouter:
     router = APIRouter(tags=["Recordings"])
 
     @router.get("/api/recordings")
-    async def list_recordings() -> list[Take]:
+    async def list_recordings(limit: Annotated[int, Query(ge=1, le=100_000)] = 200) -> list[Take]:
         """The takes whose files are still there, newest first."""
-        return await recordings.listed()
+        return await recordings.listed(limit)
 
     @router.get("/api/recordings/{take}/thumbnail", response_class=Jpeg)
     async def recording_thumbnail(take: str) -> Response:

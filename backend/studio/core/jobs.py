@@ -20,6 +20,9 @@ KEPT_WHEN_ENDED = 20
 class Job(Model):
     id: str
     kind: str
+    """The name of the action that starts such work."""
+    subject: str | None = None
+    """What it works on, where several of a kind may run."""
     title: str
     status: Literal["running", "done", "failed", "cancelled"] = "running"
     progress: float | None = None
@@ -34,6 +37,7 @@ class JobsState(Model):
 
 
 Report = Callable[[float | None, str], None]
+Work = Callable[[Report], Awaitable[BaseModel | None]]
 
 
 class Jobs:
@@ -41,12 +45,14 @@ class Jobs:
         self.state = store.add("jobs", JobsState())
         self._tasks: dict[str, asyncio.Task[None]] = {}
 
-    def start(self, kind: str, title: str, work: Callable[[Report], Awaitable[BaseModel | None]]) -> Job:
-        """One job of a kind runs at a time. An action that returns the Job is answered with 202."""
+    def start(self, kind: str, title: str, work: Work, *, subject: str | None = None) -> Job:
+        """One job of a kind and subject runs at a time. An action that returns the Job is answered with 202."""
         jobs = self.state.value.jobs
-        if busy := next((job for job in jobs if job.kind == kind and job.status == "running"), None):
+        if busy := next(
+            (job for job in jobs if (job.kind, job.subject, job.status) == (kind, subject, "running")), None
+        ):
             raise Conflict(f"“{busy.title}” is still running.", "Wait for it, or cancel it.")
-        job = Job(id=secrets.token_hex(4), kind=kind, title=title)
+        job = Job(id=secrets.token_hex(4), kind=kind, subject=subject, title=title)
         dropped = [old for old in jobs if old.status != "running"][:-KEPT_WHEN_ENDED]
         self.state.update(jobs=(*(old for old in jobs if old not in dropped), job))
         task = self._tasks[job.id] = asyncio.create_task(self._run(job, work))
@@ -63,7 +69,7 @@ class Jobs:
     async def close(self) -> None:
         await asyncio.gather(*(self.cancel(job_id) for job_id in list(self._tasks)))
 
-    async def _run(self, job: Job, work: Callable[[Report], Awaitable[BaseModel | None]]) -> None:
+    async def _run(self, job: Job, work: Work) -> None:
         try:
             result = await work(lambda progress, text: self._change(job.id, progress=progress, message=text))
             self._change(job.id, status="done", progress=1.0, result=result and result.model_dump(mode="json"))

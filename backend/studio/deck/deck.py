@@ -61,15 +61,16 @@ class Deck:
         return wired.face() if isinstance(wired, Wired) else wired
 
     async def save(self, layout: Layout, revision: str) -> DeckState:
+        before = {key.id: key for key in self.layout.keys}
         for key in layout.keys:
-            if key not in self.layout.keys:
+            if key != before.get(key.id):
                 self._validate(key)
 
         def edit(saved: SavedDeck) -> SavedDeck:
             if revision != saved.layout.revision:
                 raise Conflict("The deck was changed elsewhere, so this edit was not saved.", "Make it again.")
-            offered = absent(saved.layout, self.presets())
-            removed = [preset.id for preset in absent(layout, self.presets()) if preset not in offered]
+            offered = {preset.id for preset in absent(saved.layout, self.presets())}
+            removed = [preset.id for preset in absent(layout, self.presets()) if preset.id not in offered]
             return SavedDeck(layout=layout, edited=True, declined=tuple(dict.fromkeys([*saved.declined, *removed])))
 
         await self._saved.update(edit)

@@ -28,7 +28,7 @@ def readiness_look(checker: Checker, _: Params) -> Look:
         return Look(value="Checking…")
     problems = sum(one.status in ("fail", "unknown") and one.id not in state.unchecked for one in state.findings)
     if problems:
-        return Look(tone="attention", icon="triangle-alert", value=f"{problems} to mend")
+        return Look(tone="attention", icon="triangle-alert", value=f"{problems} to look at")
     return Look(active=True, label="Ready", icon="circle-check") if state.ready else Look()
 
 

@@ -22,6 +22,8 @@ REJUDGE_DELAY_S = 0.1
 NOT_CHECKED = unknown("Not checked yet.")
 NOT_SPOKEN = skipped("Nobody was asked to speak.")
 OUTDONE_BY_SPEECH = ("mic.level",)
+# What was heard before a mute still holds after it.
+PASSING_MUTE = "mic.muted"
 
 
 class ReadinessState(Model):
@@ -121,7 +123,8 @@ class Preflight:
             if not options.only and not is_needed(check.id, options.purpose, with_obs=self._memory.uses_obs):
                 return skipped(f"Not needed for a {options.purpose}.")
             if check.needs and (await verdicts[check.needs]).status not in ("ok", "warn"):
-                self._probed.pop(check.id, None)
+                if check.needs != PASSING_MUTE or (await verdicts[check.needs]).status == "skipped":
+                    self._probed.pop(check.id, None)
                 return skipped(f"Depends on {check.needs}.")
             if isinstance(check, Probe):
                 if check.spoken and not options.speak:
@@ -166,10 +169,10 @@ class Preflight:
             if finding.fix and finding.fix.automatic:
                 try:
                     await self._desk.catalogue.run(finding.fix, FIX)
-                    said.append(f"Fixed {finding.id}. {finding.message} {finding.fix.label}: done.")
+                    said.append(f"Fixed: {finding.message} {finding.fix.label}: done.")
                     mended = True
                 except StudioError as error:
-                    said.append(f"Could not fix {finding.id}. {error}")
+                    said.append(f"Could not fix: {finding.message} {error}")
         if mended:
             await self._memory.note_fixes(before)
         return said

@@ -62,7 +62,7 @@ def test_fix_changes_only_when_asked_never_unmutes_and_can_be_undone(obs, pulsea
     assert volume_db() == -25
 
     fixed = service.cli("check", "--for", "recording", "--fix")
-    assert "Fixed obs.mic" in fixed.stdout
+    assert "Set it to 0 dB: done." in fixed.stdout
     assert "studio do mic.set_mute muted=false" in fixed.stdout
     assert (fixed.returncode, volume_db(), pulseaudio.muted()) == (1, 0, True)
 
@@ -104,7 +104,9 @@ def test_the_ready_key_prepares_the_desk_and_follows_it_afterwards(obs, room, st
     assert obs("GetSceneItemTransform", sceneName="Talk", sceneItemId=1)["sceneItemTransform"]["cropLeft"] == 64
     studio.until(lambda state: state["faces"]["faces"]["ready"]["active"])
     studio.do("mic.set_mute")
-    studio.until(lambda state: state["faces"]["faces"]["ready"]["value"] == "1 to mend")
+    studio.until(lambda state: state["faces"]["faces"]["ready"]["value"] == "1 to look at")
+    studio.do("mic.set_mute", muted=False)
+    studio.until(lambda state: state["faces"]["faces"]["ready"]["active"])
 
 
 def test_colour_is_for_terminals_only(room, service):

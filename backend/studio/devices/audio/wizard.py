@@ -59,7 +59,7 @@ class LevelWizard:
     def start(self, mic: Input) -> Job:
         if mic.muted:
             raise Conflict(f"“{mic.label}” is muted.", "Unmute it first.")
-        return self._jobs.start("mic.level", "Setting the mic level", lambda report: self._run(mic, report))
+        return self._jobs.start("mic.find_level", "Setting the mic level", lambda report: self._run(mic, report))
 
     async def _run(self, mic: Input, report: Report) -> LevelResult:
         self.sample = None

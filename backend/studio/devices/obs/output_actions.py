@@ -117,12 +117,16 @@ def while_recording(obs: Obs, _: Params) -> Look:
 async def stop_record(obs: Obs, params: Params) -> Recorded:
     """Ends the recording, and waits for its file to be complete."""
     _recording(obs)
+    await _dwell(obs)
     stopped = await _switch(obs, "record", "Record", "RecordStateChanged", False, "recording")
     return Recorded(path=stopped.get("outputPath"))
 
 
 async def _dwell(obs: Obs) -> None:
-    """OBS pauses and resumes on a frame. Asked again before then, it ignores it, or never pauses again."""
+    """OBS pauses and resumes on a frame. Asked again before then, it ignores it or never pauses again.
+
+    Stopped before then, it waits for sound that never comes, and never closes the file.
+    """
     await asyncio.sleep(obs.record_changed_at + DWELL_S - time.monotonic())
 
 

@@ -39,7 +39,7 @@ class CalibrateSonyParams(TrySonyParams):
 async def pair_sony(setup: LensSetup, params: PairSonyParams) -> Job:
     """For optical zoom over Bluetooth. Not yet tried on a real camera."""
     return setup.jobs.start(
-        "sony-pairing", "Pairing the Sony camera", lambda report: setup.framer.sony.pair(params.address, report)
+        "camera.pair_sony", "Pairing the Sony camera", lambda report: setup.framer.sony.pair(params.address, report)
     )
 
 

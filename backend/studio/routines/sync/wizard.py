@@ -104,7 +104,7 @@ class Wizard:
         if self.state.value.step == "idle":
             require_ffmpeg()
             self.require_ready()
-        return self.desk.jobs.start("sync", title, work)
+        return self.desk.jobs.start("sync.measure", title, work)
 
     async def _by_pattern(self, report: Report) -> SyncOutcome:
         self.state.update(step="measuring")

@@ -9,14 +9,13 @@ import time
 from collections.abc import Coroutine
 from typing import Any, Literal
 
-from studio.core.action import FIX, Params
+from studio.core.action import FIX
 from studio.core.alerts import Alert
 from studio.core.desk import Desk
 from studio.core.documents import Document
 from studio.core.errors import Conflict, StudioError
 from studio.core.key import Call
 from studio.devices.obs.driver import Obs
-from studio.devices.obs.output_actions import DWELL_S, stop_record
 from studio.prompter.playback import Crossing, Playback
 from studio.routines.finishing.edit import TakeMarker
 from studio.routines.takes.library import Library
@@ -92,10 +91,7 @@ class Director:
             self._playback.pause()
         else:
             self.recorder.current()
-            async with self._desk.catalogue.turn("obs.outputs"):
-                # Stopped within a frame of pausing, OBS waits for sound that never comes, and never closes the file.
-                await asyncio.sleep(self.obs.record_changed_at + DWELL_S - time.monotonic())
-                await stop_record(self.obs, Params())
+            await self._do("obs.stop_record")
 
     async def pause(self) -> None:
         self.recorder.current()

@@ -25,8 +25,6 @@ from studio.routines.takes.library import Library, fingerprint
 from studio.routines.takes.model import FinishedTake, RecordingsState, Take, TakeWishes
 from studio.routines.takes.recorder import Recorder
 
-LISTED = 200
-
 
 class FinishParams(Params):
     file: str = Field(default="", max_length=4096, description="Its full path. Left out, the latest recording.")
@@ -63,11 +61,11 @@ class Recordings:
     def is_live(self, take: Take) -> bool:
         return self._recorder.take is not None and self._recorder.take.id == take.id
 
-    async def listed(self) -> list[Take]:
+    async def listed(self, limit: int) -> list[Take]:
         """Newest first, as far as their files are still there."""
         takes = [take for take in await self.library.takes() if not self.is_live(take)]
         present: list[Take] = await asyncio.to_thread(
-            list, itertools.islice(filter(None, map(_as_found, takes)), LISTED)
+            list, itertools.islice(filter(None, map(_as_found, takes)), limit)
         )
         for take in present:
             if take.length_s is None and take.id not in self._asked:
@@ -117,7 +115,7 @@ class Recordings:
             self.library.change(take.id, lambda now: now.but(length_s=length_s, status=status, fingerprint=mark))
 
     async def _latest(self) -> Path:
-        if not (takes := await self.listed()):
+        if not (takes := await self.listed(1)):
             raise NotFound("There is no recording yet.", "Record something, or name a file.")
         return Path(takes[0].path)
 
@@ -129,7 +127,7 @@ class Recordings:
         async def work(report: Report) -> FinishedTake:
             return await self._finisher.finish(take, order, report)
 
-        job = self._jobs.start(f"finish.{take.id}", f"Finishing {source.name}", work)
+        job = self._jobs.start("recording.finish", f"Finishing {source.name}", work, subject=take.id)
         self.state.update(finishing=self.state.value.finishing | {take.id: job.id})
         return job
 

@@ -52,7 +52,7 @@ export function Lens({ state }: { state: FramingState }) {
 
 function Sony({ state }: { state: FramingState }) {
   const { link, name } = useSlice("sony");
-  const job = useJob("sony-pairing");
+  const job = useJob("camera.pair_sony");
   return (
     <div className="stack camera-sony">
       <div className="row wrap">

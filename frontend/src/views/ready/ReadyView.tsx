@@ -34,7 +34,7 @@ export default function ReadyView() {
   useEffect(() => void checkOnArrival(), []);
 
   const when = checked_at && new Date(checked_at * 1000).toLocaleTimeString(undefined, { timeStyle: "short" });
-  const toLookAt = problems.length === 0 ? "Nothing to mend" : `${problems.length} to look at`;
+  const toLookAt = problems.length === 0 ? "Nothing to look at" : `${problems.length} to look at`;
   return (
     <Page
       title="Ready"
@@ -67,7 +67,7 @@ export default function ReadyView() {
           )}
           {purpose === "call" && (
             <Button icon="zap" onClick={() => act("check.prepare")}>
-              Prepare the desk
+              Get ready for a call
             </Button>
           )}
           <Button icon="refresh-cw" disabled={running !== null} onClick={() => check()}>

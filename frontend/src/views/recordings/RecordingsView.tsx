@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { act, body, http } from "../../api/client";
+import { act, body, http, type Problem } from "../../api/client";
 import { useSlice, useViewer } from "../../api/live";
 import { useFetched } from "../../api/useFetched";
 import { Button } from "../../ui/Button";
@@ -16,6 +16,7 @@ import { TakeRow } from "./TakeRow";
 import { TakeSettings } from "./TakeSettings";
 
 const AT_A_TIME = 10;
+const EVERY_TAKE = 100_000;
 
 const searchText = ({ script, path, started_at }: Take) => `${script ?? ""} ${fileName(path)} ${dayText(started_at)}`;
 
@@ -48,14 +49,19 @@ export default function RecordingsView() {
 
 function Takes() {
   const { revision } = useSlice("recordings");
-  const takes = useFetched(() => body(http.GET("/api/recordings")), revision);
   const [search, setSearch] = useState("");
   const [shown, setShown] = useState(AT_A_TIME);
+  const [problem, setProblem] = useState<Problem>();
+  // One more than is shown tells whether there are older ones.
+  const limit = search ? EVERY_TAKE : shown + 1;
+  const load = () => body(http.GET("/api/recordings", { params: { query: { limit } } }));
+  const takes = useFetched(load, revision, limit, (error) => setProblem(error as Problem));
   const searching = takes !== undefined && takes.length > AT_A_TIME;
   const found = takes?.filter((take) => !searching || matches(searchText(take), search)) ?? [];
   return (
     <div className="takes stack">
-      {!takes && <Loading />}
+      {!takes &&
+        (problem ? <Notice tone="attention" message={problem.message} remedy={problem.remedy} /> : <Loading />)}
       {takes?.length === 0 && (
         <div className="card">
           <Empty
@@ -65,7 +71,7 @@ function Takes() {
           />
         </div>
       )}
-      {searching && <Search label={`Search the last ${takes.length} recordings`} value={search} onChange={setSearch} />}
+      {searching && <Search label="Search the recordings" value={search} onChange={setSearch} />}
       {searching && found.length === 0 && <p className="soft">No recording matches.</p>}
       {found.slice(0, shown).map((take) => (
         <TakeRow key={take.id} take={take} />
@@ -78,7 +84,7 @@ function Takes() {
 function FinishFile({ onClose }: { onClose: () => void }) {
   const folder = useSlice("obs").record_folder;
   const [file, setFile] = useState(folder ? `${folder}/` : "");
-  const [problem, setProblem] = useState<{ message: string; remedy: string | null }>();
+  const [problem, setProblem] = useState<Problem>();
   return (
     <Dialog title="Finish a file" onClose={onClose}>
       <form

@@ -18,7 +18,7 @@ const SENTENCES =
 
 export function LevelWizard({ mic }: { mic: NonNullable<Audio["mic"]> }) {
   const { phase, result } = useSlice("level_wizard");
-  const job = useJob("mic.level");
+  const job = useJob("mic.find_level");
   const { desk } = useViewer();
   const running = phase !== "idle";
   return (

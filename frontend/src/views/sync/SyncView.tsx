@@ -20,7 +20,7 @@ export default function SyncView() {
   const link = useLive((all) => all.obs.link);
   const delayMs = useLive(({ obs }) => obs.sources.find(({ name }) => name === obs.mic_source)?.sound?.delay_ms);
   const { outcome, clap } = useSlice("sync");
-  const job = useJob("sync");
+  const job = useJob("sync.measure");
   const [method, setMethod] = useState(clap ? "clap" : "pattern");
   if (link.status !== "ready") return <Away title="Lip sync" icon="timer" link={link} />;
   if (delayMs === undefined) {
