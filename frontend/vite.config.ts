@@ -14,8 +14,21 @@ const precompress: Plugin = {
   },
 };
 
+/** Chromium then compiles the first script as it arrives, on another core, and not bit by bit while it renders. */
+const compileEarly: Plugin = {
+  name: "compile-early",
+  generateBundle: {
+    order: "post",
+    handler(_, bundle) {
+      for (const file of Object.values(bundle)) {
+        if (file.type === "chunk" && file.isEntry) file.code = `//# allFunctionsCalledOnLoad\n${file.code}`;
+      }
+    },
+  },
+};
+
 export default defineConfig({
-  plugins: [react(), precompress],
+  plugins: [react(), compileEarly, precompress],
   build: {
     outDir: "../backend/studio/panel",
     emptyOutDir: true,

@@ -1,5 +1,5 @@
 /** The page that lies in the glass. The text and its signals are mirrored; the controls, which a hand uses, are not. */
-import { useEffect, useMemo, useRef, useState } from "react";
+import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { body, http } from "../api/client";
 import { useLive, useSlice } from "../api/live";
 import { useFetched } from "../api/useFetched";
@@ -61,6 +61,9 @@ export default function Display() {
     return () => removeEventListener("keydown", onKey);
   }, []);
 
+  // The text is drawn first, and the controls a moment after.
+  const settled = useDeferredValue(Boolean(look && script));
+
   if (!id || !look) return null;
   return (
     <main className={`display ${byKeyboard ? "by-keyboard" : ""}`} onPointerDown={() => setByKeyboard(false)}>
@@ -80,7 +83,7 @@ export default function Display() {
         <Countdown />
         {look.clocks && prompter.script && <Times />}
       </div>
-      {controls !== "hidden" && (
+      {settled && controls !== "hidden" && (
         <section className="display-controls stack" aria-label="Controls">
           <div className="row">
             <a className="button quiet icon-only" href="/#/scripts" aria-label="Scripts" title="Scripts">
