@@ -37,10 +37,9 @@ def percentile(values: Sequence[float], fraction: float) -> float:
     return sorted(values)[round(fraction * (len(values) - 1))]
 
 
-def hear(levels: Sequence[Level], *, floor_dbfs: float | None = None, ceiling_dbfs: float = 0) -> Hearing:
+def hear(levels: Sequence[Level], *, ceiling_dbfs: float = 0) -> Hearing:
     """`ceiling_dbfs` is where a converter that is overloaded ends up, if the gain after it is below unity."""
-    if floor_dbfs is None:
-        floor_dbfs = percentile([level.rms_dbfs for level in levels], 0.1)
+    floor_dbfs = percentile([level.rms_dbfs for level in levels], 0.1)
     voiced = [level.peak_dbfs for level in _syllables(levels, floor_dbfs)]
     speech_dbfs = percentile(voiced, 0.9) if len(voiced) >= SPEECH_READINGS else None
     if speech_dbfs is not None and speech_dbfs < FAINTEST_SPEECH_DBFS:
