@@ -65,12 +65,12 @@ class Audio(Driver[AudioState]):
             raise Unavailable("The sound server has stopped.")
         return await self._pulse.call(method)
 
-    async def call_apart(self, method: Callable[[Any], Awaitable[Any]]) -> Any:
-        """On PipeWire, through a connection that is made for this call and has missed nothing."""
-        if self._defaults is None:
-            return await self.call(method)
-        async with connect(patient=True) as pulse:
-            return await pulse.call(method)
+    def apart(self) -> "contextlib.AbstractAsyncContextManager[Pulse | Audio]":
+        """Something to `call`. On PipeWire it is a new connection, which has missed nothing.
+
+        Stay in the block until the effect is seen: PipeWire discards what it has not yet read from a client that left.
+        """
+        return connect(patient=True) if self._defaults else contextlib.nullcontext(self)
 
     async def catch_up(self) -> AudioState:
         """Read back everything, with any change of default that PipeWire has failed to tell of."""
@@ -98,16 +98,9 @@ class Audio(Driver[AudioState]):
             self.state.set(state)
             return state
 
-    async def confirm(
-        self,
-        done: Callable[[AudioState], object],
-        otherwise: str,
-        remedy: str | None = None,
-        *,
-        timeout_s: float = STALL_S,
-    ) -> None:
+    async def confirm(self, done: Callable[[AudioState], object], otherwise: str, remedy: str | None = None) -> None:
         """PipeWire answers at once and acts a moment later."""
-        deadline = time.monotonic() + timeout_s
+        deadline = time.monotonic() + STALL_S
         while not done(await self.refresh()):
             if time.monotonic() > deadline:
                 raise Conflict(otherwise, remedy)

@@ -14,8 +14,6 @@ from studio.devices.audio.plumbing import VOID
 
 # A default that changes this soon after a device came or went is the server's doing. Later, it is a person's.
 SETTLE_S = 4
-# PipeWire may accept a move that its session manager then does not make.
-MOVE_S = 4
 SIDES: tuple[Side, ...] = ("input", "output")
 
 
@@ -89,19 +87,19 @@ class Routing:
             )
 
         refused = f"{stream.program} does not let itself be moved."
-        try:
-            # For a second, PipeWire tells the connection that asked that the stream has moved, true or not. It also
-            # takes a move to what that connection believes is the default to mean: follow the default.
-            await self.audio.call_apart(move)
-        except Conflict:
-            # One that has just ended needs no moving.
-            if any(one.index == stream.index for one in (await self.audio.refresh()).streams(side)):
-                raise Conflict(refused) from None
-        await self.audio.confirm(
-            lambda state: all(one.device == name for one in state.streams(side) if one.index == stream.index),
-            refused,
-            timeout_s=MOVE_S,
-        )
+        # For a second, PipeWire tells the connection that asked that the stream has moved, true or not. It also
+        # takes a move to what that connection believes is the default to mean: follow the default.
+        async with self.audio.apart() as server:
+            try:
+                await server.call(move)
+            except Conflict:
+                # One that has just ended needs no moving.
+                if any(one.index == stream.index for one in (await self.audio.refresh()).streams(side)):
+                    raise Conflict(refused) from None
+            await self.audio.confirm(
+                lambda state: all(one.device == name for one in state.streams(side) if one.index == stream.index),
+                refused,
+            )
 
     async def _follow(self, side: Side) -> None:
         state, seen = self.audio.ready(), self._seen[side]
