@@ -6,7 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from studio.api import actions, live, pages, setup
+from studio.api import actions, backup, live, pages
 from studio.api.guard import Guard
 from studio.api.live_client import PressKey
 from studio.api.openapi import describe
@@ -18,7 +18,7 @@ from studio.core.desk import Desk
 def assemble(desk: Desk, pairing: Pairing, press_key: PressKey, routers: Sequence[APIRouter]) -> FastAPI:
     """Call it last, when the desk has all its slices, actions and feeds."""
     state = live.state_model(desk)
-    own = [actions.routes(desk.catalogue), live.routes(desk, pairing, press_key, state), setup.routes(desk.documents)]
+    own = [actions.routes(desk.catalogue), live.routes(desk, pairing, press_key, state), backup.routes(desk.documents)]
     routes = [route for router in (*own, *routers, pages.routes()) for route in router.routes]
 
     @cache

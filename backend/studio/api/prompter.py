@@ -111,7 +111,7 @@ def routes(playback: Playback, displays: Displays, remotes: Remotes, phones: Sli
         playback.line_words = lines.line_words
         return Done()
 
-    @router.post("/api/keys/remote", openapi_extra=PHONE)
+    @router.post("/api/remote/press", openapi_extra=PHONE)
     async def press_remote_button(press: RemotePress, caller: Who) -> Done:
         """Does what the button is bound to, with the caller's rights."""
         await remotes.press(press.button, caller, long=press.long)

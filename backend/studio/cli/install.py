@@ -54,7 +54,7 @@ def _remote_rules() -> list[str]:
     except NotRunning:
         return installed
     present = {device["id"]: device["rule"] for device in state["input_devices"]["devices"]}
-    chosen = [one["id"] for one in state["clickers"]["chosen"]]
+    chosen = [one["id"] for one in state["desk_remotes"]["chosen"]]
     kept = [] if all(one in present for one in chosen) else installed
     return list(dict.fromkeys([*kept, *(present[one] for one in chosen if one in present)]))
 

@@ -13,7 +13,7 @@ def preparations(audio: AudioState, obs: ObsState, framing: FramingState) -> Ite
         yield step("camera.recall_preset", name=framing.default)
     if obs.link.ready and obs.virtual_camera.status == "off":
         yield step("obs.set_virtual_camera", enabled=True)
-    wish = audio.call_mic_wish
+    wish = audio.call_mic_settings
     if wish.enabled or wish.delay_ms or wish.denoise:
         yield step("callmic.enable")
     if preferred := next(iter(audio.preferred_outputs), None):

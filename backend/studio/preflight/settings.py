@@ -46,7 +46,7 @@ def of_sound(audio: AudioState) -> Iterator[Setting]:
         yield _setting(f"The gain of {mic.label}", f"{round(mic.gain_db):+d} dB", "mic.set_gain", "mic.gain", **gain)
     if output := audio.output:
         yield _setting("The output", output.label, "output.choose", "output.present", output=output.id)
-    if (call := audio.call_mic_wish).enabled:
+    if (call := audio.call_mic_settings).enabled:
         value = f"{call.delay_ms} ms{', denoised' * call.denoise}"
         yield _setting(
             "Studio Mic", value, "callmic.enable", "callmic.source", delay_ms=call.delay_ms, denoise=call.denoise

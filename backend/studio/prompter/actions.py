@@ -122,8 +122,8 @@ def change_look(prompter: Prompter, params: SpeedChangeParams) -> Look:
     return speed_look(prompter, params).but(label=label, icon=icon, level=None)
 
 
-@settings.define("prompter.change_speed", "Read faster or slower", icon="gauge", look=change_look, phone=True)
-async def change_speed(prompter: Prompter, params: SpeedChangeParams) -> None:
+@settings.define("prompter.step_speed", "Read faster or slower", icon="gauge", look=change_look, phone=True)
+async def step_speed(prompter: Prompter, params: SpeedChangeParams) -> None:
     """Adds to the speed, or takes from it."""
     wpm = round(prompter.playback.state.value.wpm + params.by_wpm)
     await set_speed(prompter, ReadingSpeedParams(wpm=min(MAX_WPM, max(MIN_WPM, wpm))))

@@ -13,8 +13,8 @@ def presets(prompter: Prompter) -> Iterator[Preset]:
         return
     yield preset("prompter", "Start or pause", toggle(step("prompter.play"), step("prompter.pause")), starter=True)
     yield preset("prompter-speed", "Speed fader", fader("prompter.set_speed", "wpm", 60, 240))
-    yield preset("prompter-faster", "Faster", press("prompter.change_speed", by_wpm=10))
-    yield preset("prompter-slower", "Slower", press("prompter.change_speed", by_wpm=-10))
+    yield preset("prompter-faster", "Faster", press("prompter.step_speed", by_wpm=10))
+    yield preset("prompter-slower", "Slower", press("prompter.step_speed", by_wpm=-10))
     yield preset("prompter-top", "To the top", press("prompter.seek"))
     yield preset("prompter-voice", "Follow my voice", switch("prompter.follow_voice", "enabled"))
     for unit in ("line", "paragraph", "section"):

@@ -18,7 +18,7 @@ from studio.core.config import Config
 
 # Spelt out, so that opening anything else takes a change here too.
 OPEN_TO_ANYONE = {"/", "/prompter", "/docs", "/assets/{name}", "/app/{name}", "/api/pair"}
-NEVER_FOR_A_PHONE = ("/api/deck", "/api/setup", "/openapi.json")
+NEVER_FOR_A_PHONE = ("/api/deck", "/api/backup", "/openapi.json")
 ACTIONS_NEVER_FOR_A_PHONE = ("obs.request", "obs.create_starter_scenes", "phone.")
 
 

@@ -68,7 +68,7 @@ def test_pairing_survives_a_restart_and_revoking_ends_the_socket(desk):
     desk.start().until(lambda state: state["lan"]["url"])
     token = phone.cookies["studio_phone"]
     assert token not in (desk.data / "phones.json").read_text() + json.dumps(desk.state())
-    assert "token" not in desk.http.get("/api/setup").text
+    assert "token" not in desk.http.get("/api/backup").text
 
     with live(phone) as socket, live(other) as others:
         listed = desk.until(lambda state: all(one["online"] for one in state["phones"]["phones"]))["phones"]["phones"]

@@ -5,10 +5,10 @@ import os
 
 import pytest
 
+from studio.core.backup import export_backup, import_backup
 from studio.core.documents import Documents
 from studio.core.errors import BadInput, CannotSave, Conflict
 from studio.core.model import Model
-from studio.core.transfer import export_setup, import_setup
 
 
 class Lamp(Model):
@@ -92,9 +92,9 @@ def documents(tmp_path):
     return documents
 
 
-def setup_file(version=1, **parts):
+def backup_file(version=1, **parts):
     packed = {"key": {"version": 1, "data": {"percent": 5}}, "fill": {"version": 1, "data": {"percent": 6}}}
-    return json.dumps({"format": "studio-setup", "version": version, "documents": packed | parts})
+    return json.dumps({"format": "studio-backup", "version": version, "documents": packed | parts})
 
 
 def percents(documents):
@@ -103,34 +103,34 @@ def percents(documents):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_an_import_can_be_taken_back(documents, encoding):
-    assert list(export_setup(documents)["documents"]) == ["key", "fill"]
-    asyncio.run(import_setup(documents, setup_file().encode(encoding)))
+    assert list(export_backup(documents)["documents"]) == ["key", "fill"]
+    asyncio.run(import_backup(documents, backup_file().encode(encoding)))
     assert percents(documents) == [5, 6, 1]
-    asyncio.run(import_setup(documents, (documents.folder / "before-import.json").read_bytes()))
+    asyncio.run(import_backup(documents, (documents.folder / "before-import.json").read_bytes()))
     assert percents(documents) == [1, 1, 1]
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (setup_file()[:-9], "not JSON"),
+        (backup_file()[:-9], "not JSON"),
         ("[" * 100_000, "not JSON"),
-        ('{"scenes": []}', "not a set-up"),
-        (setup_file(version=2), "format 2"),
-        (setup_file(fill={"version": 2, "data": {}}), "newer studio"),
-        (setup_file(fill={"version": 1, "data": {"percent": "all"}}), "percent"),
-        (setup_file(secret={"version": 1, "data": {}}), "secret"),
+        ('{"scenes": []}', "not a backup"),
+        (backup_file(version=2), "format 2"),
+        (backup_file(fill={"version": 2, "data": {}}), "newer studio"),
+        (backup_file(fill={"version": 1, "data": {"percent": "all"}}), "percent"),
+        (backup_file(secret={"version": 1, "data": {}}), "secret"),
     ],
     ids=range(7),
 )
 def test_a_bad_import_names_the_cause_and_changes_nothing(documents, content, cause):
     with pytest.raises(BadInput, match=cause):
-        asyncio.run(import_setup(documents, content.encode()))
+        asyncio.run(import_backup(documents, content.encode()))
     assert percents(documents) == [1, 1, 1]
 
 
 def test_an_import_that_cannot_finish_is_undone(documents, monkeypatch):
     fill_disk(monkeypatch, "fill.json")
     with pytest.raises(CannotSave):
-        asyncio.run(import_setup(documents, setup_file().encode()))
+        asyncio.run(import_backup(documents, backup_file().encode()))
     assert percents(documents) == [1, 1, 1]

@@ -81,9 +81,9 @@ def test_an_edit_of_an_old_deck_or_with_a_bad_key_is_refused(service):
         refused = save(service, {"keys": [{"id": "x", "page": "main", "slot": 0} | bad]}, first["revision"])
         assert (refused.status_code, cause in refused.json()["detail"]) == (422, True), refused.text
 
-    exported = service.http.get("/api/setup").content
+    exported = service.http.get("/api/backup").content
     service.set_keys()
-    service.http.put("/api/setup", content=exported).raise_for_status()
+    service.http.put("/api/backup", content=exported).raise_for_status()
     service.kill()
     assert service.start().state()["deck"]["layout"] == first["layout"]
 

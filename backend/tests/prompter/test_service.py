@@ -108,9 +108,9 @@ def test_cues_work_obs_but_never_unmute_or_fire_a_hold_key(studio, obs, pulseaud
 
     studio.do("obs.start_record")
     studio.do("remote.bind", button="F9", short="key:record")
-    assert studio.http.post("/api/keys/remote", json={"button": "F9"}).status_code == 409
+    assert studio.http.post("/api/remote/press", json={"button": "F9"}).status_code == 409
     assert obs("GetRecordStatus")["outputActive"]
-    studio.http.post("/api/keys/remote", json={"button": "F9", "long": True}).raise_for_status()
+    studio.http.post("/api/remote/press", json={"button": "F9", "long": True}).raise_for_status()
     assert not obs("GetRecordStatus")["outputActive"]
 
 

@@ -44,7 +44,7 @@ def save_preference(service, number):
 STORES = {
     save_deck: (lambda service: int(service.state()["deck"]["layout"]["keys"][0]["label"]), lambda number: number),
     save_script: (read_script, lambda number: number),
-    save_preference: (lambda service: service.state()["take"]["wishes"]["countdown_s"], lambda number: number % 10),
+    save_preference: (lambda service: service.state()["take"]["settings"]["countdown_s"], lambda number: number % 10),
 }
 
 

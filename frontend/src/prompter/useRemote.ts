@@ -30,7 +30,7 @@ function gesture(button: string, scroller: Scroller | null): Release {
     const done =
       lines && scroller
         ? act("prompter.seek", { word: scroller.sheet.lineStart(scroller.word, lines) })
-        : http.POST("/api/keys/remote", { body: { button, long: isLong } });
+        : http.POST("/api/remote/press", { body: { button, long: isLong } });
     done.catch(toastProblem);
   }
   function start(isLong: boolean): Release {

@@ -20,7 +20,7 @@ class CallMicOffParams(Params):
 
 def enable_look(keeper: CallMicKeeper, params: CallMicParams) -> Look:
     state = keeper.audio.ready()
-    now, wish = state.call_mic, state.call_mic_wish
+    now, wish = state.call_mic, state.call_mic_settings
     if now is None:
         keeper.audio.input()
         return Look()

@@ -77,7 +77,7 @@ def judge_output(state: AudioState) -> Verdict:
 
 def judge_call_mic(state: AudioState) -> Verdict:
     now = state.call_mic
-    if not state.call_mic_wish.enabled:
+    if not state.call_mic_settings.enabled:
         return skipped(f"{CALL_MIC_LABEL} is off.")
     if now is None or now.mic is None:
         fix = Fix(label="Set it up again", action="callmic.enable") if state.mic else None

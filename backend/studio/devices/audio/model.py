@@ -162,7 +162,7 @@ class AudioState(DeviceState):
     recorders: tuple[SoundStream, ...] = ()
     players: tuple[SoundStream, ...] = ()
     call_mic: CallMic | None = None
-    call_mic_wish: CallMicWish = CallMicWish()
+    call_mic_settings: CallMicWish = CallMicWish()
     plumbing: tuple[LoadedModule, ...] = ()
     """The modules that make up Studio Mic."""
 

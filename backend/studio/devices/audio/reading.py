@@ -78,7 +78,7 @@ def read_state(listed: Listings, wishes: AudioWishes, picked_mic: str | None) ->
         recorders=_streams(listed["source_output_list"], "source", listed["source_list"], sources),
         players=_streams(listed["sink_input_list"], "sink", listed["sink_list"], outputs),
         call_mic=next((plumbing.describe(one, modules, server) for one in sources if one.id == CALL_MIC), None),
-        call_mic_wish=call,
+        call_mic_settings=call,
         plumbing=modules,
     )
 

@@ -12,9 +12,9 @@ from studio.devices.clicker.model import ClickersInUse, ClickerState, ClickerWis
 
 def attach(desk: Desk) -> Listener:
     clickers = Clickers(desk.store.add("input_devices", ClickerState(), desk_only=True))
-    in_use = desk.store.add("clickers", ClickersInUse(), desk_only=True)
+    in_use = desk.store.add("desk_remotes", ClickersInUse(), desk_only=True)
     # Not portable: an imported file must not be able to open a keyboard.
-    listener = Listener(clickers, desk.documents.open("clickers", ClickerWishes()), in_use)
+    listener = Listener(clickers, desk.documents.open("desk-remotes", ClickerWishes()), in_use)
     desk.drivers.append(clickers)
     desk.keepers.append(listener.keep)
     desk.catalogue.add(listener, actions)

@@ -93,8 +93,8 @@ def preview_look(obs: Obs, params: SceneParams) -> Look:
     return Look(active=state.preview == state.scene(params.scene).name)
 
 
-@actions.define("obs.set_preview", "Preview scene", icon="eye", look=preview_look, phone=True, named_by="scene")
-async def set_preview(obs: Obs, params: SceneParams) -> None:
+@actions.define("obs.set_preview_scene", "Preview scene", icon="eye", look=preview_look, phone=True, named_by="scene")
+async def set_preview_scene(obs: Obs, params: SceneParams) -> None:
     """Lines a scene up in studio mode."""
     _in_studio_mode(obs)
     async with _naming(obs, params.scene):
@@ -116,13 +116,13 @@ async def set_studio_mode(obs: Obs, params: EnabledParams) -> None:
 
 
 @actions.define(
-    "obs.transition",
+    "obs.take_preview",
     "Take preview",
     icon="arrow-right-left",
     look=lambda obs, _: Look(value=_in_studio_mode(obs).preview),
     phone=True,
 )
-async def transition(obs: Obs, params: Params) -> None:
+async def take_preview(obs: Obs, params: Params) -> None:
     """Puts the previewed scene on air."""
     preview = _in_studio_mode(obs).preview
     await obs.request("TriggerStudioModeTransition")

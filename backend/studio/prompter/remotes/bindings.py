@@ -17,8 +17,8 @@ class Command(NamedTuple):
 
 COMMANDS = {
     "toggle": Command("Start or pause", step("prompter.toggle")),
-    "faster": Command("Faster", step("prompter.change_speed", by_wpm=5), repeats=True),
-    "slower": Command("Slower", step("prompter.change_speed", by_wpm=-5), repeats=True),
+    "faster": Command("Faster", step("prompter.step_speed", by_wpm=5), repeats=True),
+    "slower": Command("Slower", step("prompter.step_speed", by_wpm=-5), repeats=True),
     "line-back": Command("Back a line", step("prompter.jump", unit="line", count=-1), repeats=True),
     "line-next": Command("Next line", step("prompter.jump", unit="line", count=1), repeats=True),
     "paragraph-back": Command("Back a paragraph", step("prompter.jump", unit="paragraph", count=-1)),

@@ -72,7 +72,9 @@ async def _move(framer: Framer, *, glide: bool = True, **changes: float) -> None
     if changes.get("zoom", 1) > framer.max_zoom + 1e-6:
         raise BadInput(f"The zoom goes up to {spoken(framer, framer.max_zoom)} here.")
     if not framer.state.value.can_aim and (changes.get("pan") or changes.get("tilt")):
-        raise BadInput("This camera cannot pan or tilt.", "A crop in OBS can: studio do camera.set_route route=crop")
+        raise BadInput(
+            "This camera cannot pan or tilt.", "A crop in OBS can: studio do camera.set_zoom_route route=crop"
+        )
     async with framer.turn:
         await framer.move((framer.framing or framer.wishes.value.last or Framing()).but(**changes), glide=glide)
 
@@ -194,8 +196,8 @@ async def set_lens(framer: Framer, params: LensParams) -> None:
     await framer.wishes.update(lambda old: old.but(widest_mm=params.widest_mm))
 
 
-@actions.define("camera.set_route", "Choose how to zoom", icon="crop", timeout_s=MOVE_S)
-async def set_route(framer: Framer, params: RouteParams) -> None:
+@actions.define("camera.set_zoom_route", "Choose how to zoom", icon="crop", timeout_s=MOVE_S)
+async def set_zoom_route(framer: Framer, params: RouteParams) -> None:
     """The route that is left goes back to its widest, so that two zooms never add up."""
     if params.route not in ("auto", *framer.routes):
         raise Conflict(f"This desk has no route “{params.route}”.", f"It has: {', '.join(framer.routes) or 'none'}.")

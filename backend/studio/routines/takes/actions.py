@@ -140,7 +140,9 @@ async def mark(director: Director, params: MarkerParams) -> None:
     await director.mark("mark", params.title.strip())
 
 
-@actions.define("take.section", "New section", icon="bookmark", look=lambda d, _: _counted(d, "section"), phone=True)
+@actions.define(
+    "take.start_section", "New section", icon="bookmark", look=lambda d, _: _counted(d, "section"), phone=True
+)
 async def section(director: Director, params: MarkerParams) -> None:
     """Starts a chapter here. A script's headings do that by themselves."""
     await director.mark("section", params.title.strip())
@@ -159,7 +161,7 @@ def _presets() -> Iterator[Preset]:
         "take-pause": ("Pause and resume a take", toggle(step("take.pause"), step("take.resume"))),
         "take-toggle": ("Start, pause, resume", press("take.toggle")),
         "mark": ("Mark", press("take.mark")),
-        "take-section": ("New section", press("take.section")),
+        "take-section": ("New section", press("take.start_section")),
     }
     for key_id, (title, behaviour) in keys.items():
         starter = key_id in ("take-start", "retake")

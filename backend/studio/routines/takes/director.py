@@ -46,7 +46,7 @@ class Director:
         library: Library,
         wishes: Document[TakeWishes],
     ) -> None:
-        self.state = desk.store.add("take", TakeState(wishes=wishes.value))
+        self.state = desk.store.add("take", TakeState(settings=wishes.value))
         self.obs = obs
         self.recorder = recorder
         self.wishes = wishes
@@ -244,7 +244,7 @@ class Director:
             countdown_until=self._playback.state.value.countdown_until if take or self._starting else None,
             clock=take.clock if take else TakeClock(),
             markers=take.markers if take else (),
-            wishes=self.wishes.value,
+            settings=self.wishes.value,
         )
 
 

@@ -66,7 +66,7 @@ class TakeState(Model):
     countdown_until: float | None = None
     clock: TakeClock = TakeClock()
     markers: tuple[TakeMarker, ...] = ()
-    wishes: TakeWishes = TakeWishes()
+    settings: TakeWishes = TakeWishes()
 
 
 class RecordingsState(Model):

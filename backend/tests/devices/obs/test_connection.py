@@ -88,7 +88,7 @@ def test_each_refused_password_has_its_own_message_and_is_tried_once(obs, servic
     settings.write_text(original)
     link_when(service, is_ready)
 
-    told = service.log.read_text() + json.dumps(service.state()) + service.http.get("/api/setup").text
+    told = service.log.read_text() + json.dumps(service.state()) + service.http.get("/api/backup").text
     assert not any(secret in told for secret in (obs.password, "wrong-secret", "stale-secret"))
 
 

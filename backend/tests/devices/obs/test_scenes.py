@@ -31,12 +31,12 @@ def test_a_scene_is_confirmed_without_waiting_for_its_transition(obs, studio):
 
 
 def test_studio_mode(obs, studio):
-    assert studio.attempt("obs.set_preview", scene="Break").status_code == 409
+    assert studio.attempt("obs.set_preview_scene", scene="Break").status_code == 409
     studio.do("obs.set_studio_mode", enabled=True)
-    studio.do("obs.set_preview", scene="Break")
+    studio.do("obs.set_preview_scene", scene="Break")
     assert (obs.scene(), obs("GetCurrentPreviewScene")["currentPreviewSceneName"]) == ("Talk", "Break")
     assert is_navy(picture(studio.frame("obs.pictures")["preview"]), 5, 5)
-    studio.do("obs.transition")
+    studio.do("obs.take_preview")
     assert obs.scene() == "Break"
     studio.do("obs.set_scene", scene="Slides")
     assert obs.scene() == "Slides"

@@ -25,7 +25,7 @@ def test_sound_300_ms_early_ends_within_one_frame_and_calls_get_the_delay(studio
         assert done.returncode == 0, done.stderr
         outcome = json.loads(done.stdout)
         assert list(obs.recordings.iterdir()) == []
-        assert studio.state()["audio"]["call_mic_wish"]["delay_ms"] == delay_ms(obs) == outcome["delay_ms"]
+        assert studio.state()["audio"]["call_mic_settings"]["delay_ms"] == delay_ms(obs) == outcome["delay_ms"]
         assert "studio_mic" in pulseaudio.sources()
     # The rig's two paths differ by some tens of milliseconds themselves.
     assert outcome["offset_ms"] == pytest.approx(300, abs=150)

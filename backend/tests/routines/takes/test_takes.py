@@ -187,7 +187,7 @@ def test_finishing_waits_for_obs_and_a_plain_recording_takes_retakes_too(ready, 
     kept, cancelled = (ready.do("recording.finish", file=str(path))["id"] for path in others)
     assert ready.attempt("recording.finish", file=str(others[0])).status_code == 409
     ready.do("job.cancel", job=cancelled)
-    for action in ("take.section", "take.mark", "take.retake"):
+    for action in ("take.start_section", "take.mark", "take.retake"):
         record_for(ready, 0.8)
         ready.do(action)
     record_for(ready, 0.8)

@@ -41,7 +41,7 @@ export function Lens({ state }: { state: FramingState }) {
               { value: "auto", label: "The best there is" },
               ...[...routes].map((route) => ({ value: route, label: ROUTES[route].title })),
             ]}
-            onChange={(route) => act("camera.set_route", { route })}
+            onChange={(route) => act("camera.set_zoom_route", { route })}
           />
         )}
       </div>

@@ -31,7 +31,7 @@ export function Program({ obs }: { obs: State["obs"] }) {
       <Pictures studioMode={obs.studio_mode} />
       <Scenes obs={obs} />
       {obs.studio_mode && (
-        <Button icon="arrow-right-left" onClick={() => act("obs.transition")}>
+        <Button icon="arrow-right-left" onClick={() => act("obs.take_preview")}>
           Put “{obs.preview}” on air
         </Button>
       )}
@@ -74,7 +74,7 @@ function Scenes({ obs }: { obs: State["obs"] }) {
             key={name}
             pressed={name === obs.program}
             icon={name === obs.preview ? "eye" : undefined}
-            onClick={() => act(obs.studio_mode ? "obs.set_preview" : "obs.set_scene", { scene: name })}
+            onClick={() => act(obs.studio_mode ? "obs.set_preview_scene" : "obs.set_scene", { scene: name })}
           >
             {name}
           </Button>

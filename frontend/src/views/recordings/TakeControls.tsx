@@ -136,7 +136,7 @@ function Running({ take }: { take: Take }) {
         <Button icon="flag" onClick={() => act("take.mark")}>
           Mark
         </Button>
-        <Button icon="bookmark" onClick={() => act("take.section")}>
+        <Button icon="bookmark" onClick={() => act("take.start_section")}>
           Section
         </Button>
         {/* The second press lands on the harmless button, so that a double click ends nothing. */}

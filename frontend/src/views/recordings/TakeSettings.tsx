@@ -8,8 +8,8 @@ import { Card } from "../../ui/Page";
 const TARGETS: Record<number, string> = { [-14]: "YouTube", [-16]: "talks", [-19]: "quieter", [-23]: "broadcast" };
 
 export function TakeSettings() {
-  const wishes = useLive((all) => all.take.wishes);
-  const targets = [...new Set([...Object.keys(TARGETS).map(Number), wishes.target_lufs])].sort(
+  const settings = useLive((all) => all.take.settings);
+  const targets = [...new Set([...Object.keys(TARGETS).map(Number), settings.target_lufs])].sort(
     (one, other) => other - one,
   );
   return (
@@ -17,22 +17,22 @@ export function TakeSettings() {
       <Switch
         label="Pause after each section"
         hint="The recording and the text wait for your next press"
-        value={wishes.pause_at_sections}
+        value={settings.pause_at_sections}
         onChange={(pause_at_sections) => act("take.configure", { pause_at_sections })}
       />
       <Switch
         label="Finish on stop"
         hint="Make the MP4 as soon as a recording ends"
-        value={wishes.finish_on_stop}
+        value={settings.finish_on_stop}
         onChange={(finish_on_stop) => act("take.configure", { finish_on_stop })}
       />
       <CountdownSelect
-        seconds={wishes.countdown_s}
+        seconds={settings.countdown_s}
         onChange={(countdown_s) => act("take.configure", { countdown_s })}
       />
       <Select
         label="Loudness"
-        value={String(wishes.target_lufs)}
+        value={String(settings.target_lufs)}
         options={targets.map((lufs) => ({
           value: String(lufs),
           label: `${withMinus(lufs, Number.isInteger(lufs) ? 0 : 1)} LUFS${TARGETS[lufs] ? ` (${TARGETS[lufs]})` : ""}`,

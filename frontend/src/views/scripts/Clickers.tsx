@@ -19,7 +19,7 @@ const permit = (rule: string) =>
 
 export function Clickers() {
   const { devices } = useSlice("input_devices");
-  const { chosen } = useSlice("clickers");
+  const { chosen } = useSlice("desk_remotes");
   const others = devices.filter(({ id }) => !chosen.some((one) => one.id === id));
   return (
     <Card

@@ -122,7 +122,7 @@ function Learn({ onLearnt }: { onLearnt: (button: string | null) => void }) {
     // Only while the service waits, or the button would do its work.
     const ending = new AbortController();
     function on(button: string, motion: string): void {
-      if (motion === "down") http.POST("/api/keys/remote", { body: { button } }).catch(toastProblem);
+      if (motion === "down") http.POST("/api/remote/press", { body: { button } }).catch(toastProblem);
     }
     if (waiting) listenToButtons({ wants: (button) => button !== "Tab", on }, ending.signal);
     return () => ending.abort();

@@ -6,7 +6,7 @@ import { Card } from "../../ui/Page";
 import { toast } from "../../ui/toast";
 import { useWork } from "../../ui/useWork";
 
-const replace = (setup: Blob) => send(new Request("/api/setup", { method: "PUT", body: new Blob([setup]) }));
+const replace = (backup: Blob) => send(new Request("/api/backup", { method: "PUT", body: new Blob([backup]) }));
 
 export function Backup() {
   const picker = useRef<HTMLInputElement>(null);
@@ -16,7 +16,7 @@ export function Backup() {
     const file = input.files?.[0];
     if (!file) return;
     try {
-      const before = await (await send(new Request("/api/setup"))).blob();
+      const before = await (await send(new Request("/api/backup"))).blob();
       await replace(file);
       toast({ message: `Imported ${file.name}.`, tone: "good", action: { label: "Undo", run: () => replace(before) } });
     } finally {
@@ -26,7 +26,7 @@ export function Backup() {
   return (
     <Card title="Backup" about="The deck and every preference in one file, without pairings or passwords.">
       <div className="row wrap">
-        <a className="button" href="/api/setup" download>
+        <a className="button" href="/api/backup" download>
           <Icon name="download" /> Export
         </a>
         <Button icon="upload" onClick={() => picker.current?.click()}>

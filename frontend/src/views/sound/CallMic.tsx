@@ -10,7 +10,7 @@ import { Trouble } from "./Trouble";
 const MAX_DELAY_MS = 2000;
 
 export function CallMic({ audio }: { audio: Audio }) {
-  const { call_mic: now, call_mic_wish: wish } = audio;
+  const { call_mic: now, call_mic_settings: settings } = audio;
   const inObs = useLive(({ obs }) => obs.sources.find(({ name }) => name === obs.mic_source)?.sound?.delay_ms) ?? 0;
   const delay = (delay_ms: number) => act("callmic.enable", { delay_ms });
   const feeding = audio.inputs.find(({ id }) => id === now?.mic);
@@ -28,14 +28,16 @@ export function CallMic({ audio }: { audio: Audio }) {
         <>
           <Slider
             label="Delay"
-            value={wish.delay_ms}
+            value={settings.delay_ms}
             min={0}
-            max={Math.max(1000, wish.delay_ms)}
+            max={Math.max(1000, settings.delay_ms)}
             step={10}
-            format={(ms) => (ms === wish.delay_ms && now.delay_ms > ms ? `${now.delay_ms} ms, the least` : `${ms} ms`)}
+            format={(ms) =>
+              ms === settings.delay_ms && now.delay_ms > ms ? `${now.delay_ms} ms, the least` : `${ms} ms`
+            }
             onChange={delay}
           />
-          {inObs > 0 && inObs <= MAX_DELAY_MS && inObs !== wish.delay_ms && (
+          {inObs > 0 && inObs <= MAX_DELAY_MS && inObs !== settings.delay_ms && (
             <Button icon="timer" onClick={() => delay(inObs)}>
               Match OBS: {inObs} ms
             </Button>

@@ -12,7 +12,7 @@ const NUDGE_MS = 10;
 export function Delay({ delayMs }: { delayMs: number }) {
   const { desk } = useViewer();
   const { step } = useSlice("sync");
-  const forCallsMs = useLive(({ audio }) => (audio.call_mic ? audio.call_mic_wish.delay_ms : null));
+  const forCallsMs = useLive(({ audio }) => (audio.call_mic ? audio.call_mic_settings.delay_ms : null));
   const nudge = (by_ms: number) => ({ disabled: step !== "idle", onClick: () => act("sync.nudge", { by_ms }) });
   return (
     <Card title="Audio delay" about="If you hear words before you see them, add more.">

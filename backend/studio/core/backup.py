@@ -11,22 +11,22 @@ from studio.core.documents import Damaged, Document, Documents, TooNew
 from studio.core.errors import BadInput, CannotSave, StudioError
 from studio.core.files import decode_text, write_atomically
 
-FORMAT = "studio-setup"
+FORMAT = "studio-backup"
 VERSION = 1
 UNCHANGED = "Nothing was changed."
 UPGRADE = "Upgrade studio to import it. Nothing was changed."
 
 
-def export_setup(documents: Documents) -> dict[str, Any]:
+def export_backup(documents: Documents) -> dict[str, Any]:
     packed = {name: one.pack(one.value) for name, one in documents.opened.items() if one.portable}
     return {"format": FORMAT, "version": VERSION, "documents": packed}
 
 
-async def import_setup(documents: Documents, content: bytes) -> list[str]:
+async def import_backup(documents: Documents, content: bytes) -> list[str]:
     """All or nothing. What was there before is kept as before-import.json, which can itself be imported."""
     incoming = _read(documents, content)
     before = {name: documents.opened[name].value for name in incoming}
-    backup = json.dumps(export_setup(documents), indent=1).encode()
+    backup = json.dumps(export_backup(documents), indent=1).encode()
     try:
         await asyncio.to_thread(write_atomically, documents.folder / "before-import.json", backup)
     except OSError as error:
@@ -48,15 +48,15 @@ async def _replace(document: Document[Any], value: Any) -> None:
 
 def _read(documents: Documents, content: bytes) -> dict[str, Any]:
     try:
-        setup = from_json(decode_text(content), allow_inf_nan=False)
+        backup = from_json(decode_text(content), allow_inf_nan=False)
     except ValueError as error:
         raise BadInput(f"That file is not JSON: {error}.", UNCHANGED) from None
-    if not isinstance(setup, dict) or setup.get("format") != FORMAT or not isinstance(setup.get("documents"), dict):
-        raise BadInput("That file is not a set-up exported from studio.", UNCHANGED)
-    if setup.get("version") != VERSION:
-        raise BadInput(f"That file has format {setup.get('version')!r}, and this studio reads {VERSION}.", UPGRADE)
+    if not isinstance(backup, dict) or backup.get("format") != FORMAT or not isinstance(backup.get("documents"), dict):
+        raise BadInput("That file is not a backup from studio.", UNCHANGED)
+    if backup.get("version") != VERSION:
+        raise BadInput(f"That file has format {backup.get('version')!r}, and this studio reads {VERSION}.", UPGRADE)
     values = {}
-    for name, packed in setup["documents"].items():
+    for name, packed in backup["documents"].items():
         document = documents.opened.get(name)
         if document is None or not document.portable:
             raise BadInput(f"That file has a part, “{name[:60]}”, that this studio does not import.", UPGRADE)
