@@ -48,6 +48,7 @@ lint: tools $(TYPES)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m reference --check
 	$(BIN)/biome ci .
 	$(BIN)/tsc -p frontend
 

@@ -14,6 +14,7 @@ from studio.core.jobs import Job
 
 GENERATED = "<!-- Written by `make reference`, from the code. -->"
 KINDS = {"string": "text", "boolean": "true or false", "integer": "whole number", "array": "list"}
+BOUNDS = {"minimum": "from", "exclusiveMinimum": "above", "maximum": "to", "exclusiveMaximum": "to under"}
 ABOUT_ACTIONS = """\
 Run one with `studio do NAME name=value…`, or with `POST /api/actions/NAME` and its parameters as a JSON object. Either
 returns once the device has confirmed. A parameter in **bold** is required; a device left out is your chosen one.
@@ -41,8 +42,8 @@ def _values(shape: Shape) -> str:
     if "enum" in shape:
         return " or ".join(f"`{value}`" for value in shape["enum"])
     kind = " or ".join(KINDS.get(name, name) for name in shape["types"] if name != "null")
-    low, high = shape.get("minimum", shape.get("exclusiveMinimum")), shape.get("maximum")
-    return kind + (f" from {low:g}" if low is not None else "") + (f" to {high:g}" if high is not None else "")
+    bounds = [f"{word} {shape[name]:.12g}" for name, word in BOUNDS.items() if name in shape]
+    return " ".join([kind, *bounds])
 
 
 def _default(shape: Shape) -> str:

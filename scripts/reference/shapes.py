@@ -17,8 +17,10 @@ def fields(schema: Shape, definitions: Shape, path: str, *, required: bool = Tru
     variants = [_resolve(one, definitions) for one in outer.get("anyOf") or outer.get("oneOf") or [outer]]
     shape: Shape = {"types": sorted({one.get("type", "any") for one in variants}), "required": required}
     for one in (*variants, outer):
-        shape |= {name: one[name] for name in (*LOWER_BOUNDS, *UPPER_BOUNDS, "pattern", "enum") if name in one}
-        shape |= {"enum": [one["const"]]} if "const" in one else {}
+        shape |= {name: one[name] for name in (*LOWER_BOUNDS, *UPPER_BOUNDS, "pattern") if name in one}
+    listed = [[one["const"]] if "const" in one else one.get("enum") for one in variants if one.get("type") != "null"]
+    if listed and all(listed):
+        shape["enum"] = [value for some in listed for value in some or ()]
     if isinstance(outer.get("default"), bool | int | float | str):
         shape["default"] = outer["default"]
     yield path, shape
