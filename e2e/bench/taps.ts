@@ -38,7 +38,8 @@ async function median(page: Page, gapMs: number): Promise<number> {
     await key.hover();
     await page.mouse.down();
     await key.evaluate((element) => {
-      const lit = new Promise((resolve) => {
+      const lit = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error("The key did not light.")), 10_000);
         let released = 0;
         addEventListener("pointerup", () => (released ||= performance.now()), { capture: true, once: true });
         const observer = new MutationObserver(() => {

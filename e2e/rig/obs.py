@@ -57,7 +57,8 @@ class Obs:
             "DISPLAY": self.display_name,
             "QT_QPA_PLATFORM": "xcb",
             "LIBGL_ALWAYS_SOFTWARE": "1",
-            "LP_NUM_THREADS": "1",
+            # With any thread of its own, Mesa 22's renderer can unlock a fence that is already freed, and OBS crashes.
+            "LP_NUM_THREADS": "0",
             "DBUS_SESSION_BUS_ADDRESS": "disabled:",
             # OBS looks online for service lists at start; an unusable proxy ends that without any traffic.
             "http_proxy": "disabled://none",
