@@ -14,18 +14,21 @@ function takeInvitation(): string | null {
   return secret;
 }
 
+const invitation = takeInvitation();
+// Before the first render, so that the answer is there when that ends.
+if (!invitation) connect();
+
 /** Shows its children once there is a state, and pairs the device first if it has to. */
 export function Gate({ children }: { children: ReactNode }) {
   const status = useSignal(link);
   const hasState = useSignal(state, (all) => all !== null);
-  const [secret, setSecret] = useState(takeInvitation);
+  const [secret, setSecret] = useState(invitation);
   useEffect(() => {
-    if (!secret) connect();
     // Scanning a code while the page is already open changes only the fragment.
     const scanned = () => location.hash.startsWith("#pair=") && location.reload();
     addEventListener("hashchange", scanned);
     return () => removeEventListener("hashchange", scanned);
-  }, [secret]);
+  }, []);
 
   function paired(): void {
     setSecret(null);
