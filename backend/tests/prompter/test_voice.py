@@ -52,6 +52,12 @@ def test_it_waits_through_an_aside_and_recovers_from_slips_skips_and_rereads():
     assert speaker.says("thank you for joining our quarterly review last") == 11
 
 
+def test_after_long_talk_of_other_things_a_few_words_of_the_script_are_not_enough():
+    speaker = Speaker()
+    assert speaker.says("the dog wants to go out " * 5 + "good morning and thank you") == 0
+    assert speaker.says("for joining") == 7
+
+
 def test_misheard_words_carry_it_three_words_at_most_and_never_past_a_full_stop():
     speaker = Speaker()
     assert speaker.says("good morning and thank sorry somebody is at the door") == 7

@@ -15,7 +15,8 @@ TRUSTED_WORDS = 3
 GOOD_RUN = 2.75
 # Hypotheses change several times a word.
 ASTRAY_AFTER = 12
-# In noise, a recogniser that expects the script hears three or four words of it in any speech.
+LOST_AFTER = 27
+# In noise, a recogniser that expects the script hears three or four words of it in any speech, and five in a long one.
 DOUBT = 1.25
 
 
@@ -28,11 +29,12 @@ def _weight(word: str) -> float:
     return 0.5 if len(word) <= 3 else 1 if len(word) <= 5 else 1.25
 
 
-def _proof_needed(move: int, astray: bool) -> float:
-    if 0 <= move <= (4 if astray else 2):
-        return 2.5 if astray else 1.75
+def _proof_needed(move: int, misses: int) -> float:
+    doubts = (misses >= ASTRAY_AFTER) + (misses >= LOST_AFTER)
+    if 0 <= move <= 2 + 2 * doubts:
+        return (1.75, 2.5, 5)[doubts]
     proof = 2.75 if -2 <= move <= 6 else 3.25 if 0 < move <= 15 else 4 if abs(move) <= NEAR_WORDS else 5
-    return proof + DOUBT * astray
+    return proof + DOUBT * doubts
 
 
 class Follower:
@@ -60,6 +62,7 @@ class Follower:
 
     def move_to(self, word: float) -> None:
         self._place = bisect_left(self._words, int(word))
+        self._misses = min(self._misses, ASTRAY_AFTER)
 
     def hear(self, words: Sequence[str]) -> int | None:
         """How many written words have now been said, or None if these words do not show it."""
@@ -70,7 +73,7 @@ class Follower:
         margins = [
             (score - needed, -abs(end - self._place), end)
             for end, score in self._endings(self._align(heard, places))
-            if score >= (needed := _proof_needed(end - self._place, self.astray))
+            if score >= (needed := _proof_needed(end - self._place, self._misses))
         ]
         self._misses = 0 if margins else self._misses + 1
         if not margins:
