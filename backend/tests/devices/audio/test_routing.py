@@ -142,9 +142,9 @@ def test_real_chromium_is_moved_and_real_firefox_is_said_to_refuse(sound, desk, 
     sound.add_mic("webcam", "Webcam")
     sound.set_default("source", "webcam")
     with chromium_in_a_call(home), firefox_in_a_call(home):
-        desk.until(
-            lambda state: {one["program"] for one in state["audio"]["recorders"]} == {"Chromium", "Firefox"}, 120
-        )
+        # PipeWire lists a stream a moment before it has a device.
+        both = {("Chromium", "webcam"), ("Firefox", "webcam")}
+        desk.until(lambda state: {(one["program"], one["device"]) for one in state["audio"]["recorders"]} == both, 120)
         refused = desk.attempt("mic.move_calls").json()
         assert refused["detail"] == "Firefox does not let itself be moved."
         assert "“Desk mic”" in refused["remedy"]
