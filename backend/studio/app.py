@@ -56,7 +56,9 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
         desk=desk,
         audio=audio.attach(desk),
         obs=obs.attach(desk),
+        phones=pairing.state,
         press_key=lambda key, caller: presses.press(key, caller),
+        deck=lambda: deck,
         holds=lambda: holds,
     )
     sound.wire(parts)

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, Generic, TypeVar
 
 from studio.core.model import Model
@@ -36,10 +36,13 @@ class Watchers:
 
 
 class Slice(Generic[S]):
-    def __init__(self, name: str, initial: S, *, desk_only: bool = False) -> None:
+    def __init__(self, name: str, initial: S, *, desk_only: bool = False, ticking: Collection[str] = ()) -> None:
         self.name = name
         self.initial = initial
         self.desk_only = desk_only
+        self.only_ticked = False
+        """The last change was to `ticking` fields alone."""
+        self._ticking = ticking
         self._value = initial
         self._json: str | None = None
         self._watchers = Watchers()
@@ -57,6 +60,8 @@ class Slice(Generic[S]):
 
     def set(self, value: S) -> None:
         if value != self._value:
+            ticks = {name: getattr(value, name) for name in self._ticking}
+            self.only_ticked = bool(ticks) and self._value.but(**ticks) == value
             self._value, self._json = value, None
             self._watchers.notify()
 
@@ -86,14 +91,20 @@ class Store:
         self.slices: dict[str, Slice[Any]] = {}
         self._watchers = Watchers()
 
-    def add(self, name: str, initial: S, *, desk_only: bool = False) -> Slice[S]:
-        """Create a slice. Whoever holds the result is its one writer."""
+    def add(self, name: str, initial: S, *, desk_only: bool = False, ticking: Collection[str] = ()) -> Slice[S]:
+        """Create a slice. Whoever holds the result is its one writer.
+
+        `ticking` fields change several times a second. Keys follow them; checks and presets must not read them.
+        """
         if name in self.slices:
             raise ValueError(f"The slice {name} already has a writer")
-        created = self.slices[name] = Slice(name, initial, desk_only=desk_only)
+        created = self.slices[name] = Slice(name, initial, desk_only=desk_only, ticking=ticking)
         created.watch(lambda: self._watchers.notify(name))
         return created
 
     def watch(self, callback: Callable[[str], object]) -> Unwatch:
         """Call back with the name of each slice that changes."""
         return self._watchers.add(callback)
+
+    def watch_beyond_ticks(self, callback: Callable[[str], object]) -> Unwatch:
+        return self.watch(lambda name: None if self.slices[name].only_ticked else callback(name))

@@ -18,6 +18,7 @@ FIRST_FILL_WAIT_S = 3
 # Keeps the search for new presets off the path of a press.
 FILL_DELAY_S = 0.1
 RENAME_SETTLES_S = 5
+OWN_SLICES = ("deck", "faces")
 
 
 class DeckState(Model):
@@ -39,7 +40,8 @@ class Deck:
         self._settling: list[Rename] = []
         self._changed = asyncio.Event()
         self._saved.watch(self._publish)
-        desk.store.watch(self._on_change)
+        desk.store.watch(lambda name: None if name in OWN_SLICES else self._draw())
+        desk.store.watch_beyond_ticks(lambda name: None if name in OWN_SLICES else self._changed.set())
         desk.renames.add(self._on_rename)
         self._publish()
 
@@ -168,11 +170,6 @@ class Deck:
     def _draw(self) -> None:
         faces = {key: one.face() if isinstance(one, Wired) else one for key, one in self._wired.items()}
         self.faces.update(faces=faces)
-
-    def _on_change(self, name: str) -> None:
-        if name not in ("deck", "faces"):
-            self._draw()
-            self._changed.set()
 
     def _on_rename(self, lists: Collection[str], old: str, new: str, within: Mapping[str, str]) -> None:
         self._renames.append(Rename(self._desk.catalogue.params_choosing_from(lists), old, new, within))

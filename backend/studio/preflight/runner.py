@@ -81,7 +81,7 @@ class Preflight:
 
     async def keep(self) -> None:
         changed = asyncio.Event()
-        self._desk.store.watch(lambda name: None if name in ("readiness", "faces") else changed.set())
+        self._desk.store.watch_beyond_ticks(lambda name: None if name in ("readiness", "faces") else changed.set())
         self._memory.known_good.watch(changed.set)
         while True:
             changed.clear()

@@ -36,7 +36,7 @@ class Attached:
 
 
 def attach(desk: Desk, keys: DeckKeys, microphone: Microphone) -> Attached:
-    playback = Playback(desk.store.add("prompter", PrompterState()))
+    playback = Playback(desk.store.add("prompter", PrompterState(), ticking=("word", "elapsed_s", "elapsed_since")))
     library = Library(Shelf(desk.documents.folder), desk.store.add("scripts", ScriptsState()))
     wishes = desk.documents.open("prompter", PrompterWishes(), portable=True)
     prompter = Prompter(playback, library, wishes, desk.documents.open("bookmark", Bookmark()))

@@ -13,8 +13,8 @@ from studio.wiring import Parts
 def wire(parts: Parts) -> Playback:
     desk = parts.desk
     keys = DeckKeys(
-        find=lambda key: desk.store.slices["deck"].value.layout.key(key),
-        face=lambda key: desk.store.slices["faces"].value.faces[key],
+        find=lambda key: parts.deck().layout.key(key),
+        face=lambda key: parts.deck().faces.value.faces[key],
         press=parts.press_key,
         holds=parts.holds,
         lease_s=LEASE_S,
@@ -22,5 +22,5 @@ def wire(parts: Parts) -> Playback:
     prompter = attach(desk, keys, Microphone(parts.audio.input, capture))
     remotes = attach_remotes(desk, keys, clicker.attach(desk).buttons)
     parts.routers.append(script_api.routes(prompter.library, prompter.cues))
-    parts.routers.append(display_api.routes(prompter.playback, prompter.displays, remotes, desk.store.slices["phones"]))
+    parts.routers.append(display_api.routes(prompter.playback, prompter.displays, remotes, parts.phones))
     return prompter.playback
