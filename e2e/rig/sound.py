@@ -182,11 +182,13 @@ class SoundServer:
 
     def hear(self, source: str = MIC, seconds: float = 0.5) -> "array.array[float]":
         """What a call would get from a source: mono floats at 48 kHz."""
-        command = ["parec", "-d", source, *FLOATS, "--latency-msec=50"]
+        command = ["timeout", str(seconds + 30), "parec", "-d", source, *FLOATS, "--latency-msec=50"]
         with subprocess.Popen(command, env=self.home.env, stdout=subprocess.PIPE) as recorder:
             assert recorder.stdout
             samples = array.array("f", recorder.stdout.read(int(48_000 * seconds) * 4))
-            recorder.kill()
+            recorder.terminate()
+        if len(samples) < int(48_000 * seconds):
+            raise TimeoutError(f"{source} stopped sending sound.")
         return samples
 
     def _add_sink(self, name: str, *options: str) -> str:

@@ -54,7 +54,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print(json.dumps(report, indent=2, ensure_ascii=False))
     else:
-        _show(report, everything=options.verbose or bool(options.only))
+        _show(report, everything=options.verbose or bool(options.only), fixed=options.fix)
     return 0 if report["ready"] else 1
 
 
@@ -70,7 +70,7 @@ def _worth_showing(findings: list[Any]) -> list[Any]:
     return [*good.values(), *problems]
 
 
-def _show(report: Any, *, everything: bool) -> None:
+def _show(report: Any, *, everything: bool, fixed: bool) -> None:
     findings = report["findings"] if everything else _worth_showing(report["findings"])
     for change in report["changed"]:
         print(plain(change))
@@ -89,7 +89,7 @@ def _show(report: Any, *, everything: bool) -> None:
         print(styled(f"{mark:>4}", style), styled(f" {finding['id']:{width}} ", "dim"), f"\n{indent}".join(lines))
     warnings = sum(finding["status"] == "warn" for finding in report["findings"])
     verdict = ("Ready" if report["ready"] else "Not ready") + (f", with {warnings} to look at." if warnings else ".")
-    if any(finding["fix"] and finding["fix"]["automatic"] for finding in findings):
+    if not fixed and any(finding["fix"] and finding["fix"]["automatic"] for finding in findings):
         verdict += " Add --fix to mend what is safe to."
     print("\n" + styled(verdict, "green" if report["ready"] else "red"))
 

@@ -8,10 +8,11 @@ import contextlib
 import logging
 from collections.abc import Sequence
 
-from studio.core.errors import Conflict, StudioError
+from studio.core.errors import Conflict, StudioError, Unavailable
 from studio.devices.audio import plumbing
 from studio.devices.audio.model import CALL_MIC, CALL_MIC_LABEL, AudioState, CallMicWish, Known, LoadedModule
 from studio.devices.audio.mute import DeskMute
+from studio.devices.audio.passage import STUCK, UNSTICK, is_stuck
 from studio.devices.audio.routing import Routing
 
 log = logging.getLogger(__name__)
@@ -40,14 +41,15 @@ class CallMicKeeper:
             await self._save(wish)
             try:
                 await self._build()
+                # A server may remember a mute from the last time. It only passes on what the mic lets through.
+                made = self.audio.ready().call_mic
+                if made and made.source.muted and not (state.call_mic or mic.muted or self._mute.wanted):
+                    await self.audio.call(lambda client: client.source_mute(made.source.index, False))
+                await self._see_that_sound_passes(even_in_a_call=wish == before)
             except Conflict:
                 await self._save(before)
                 await self._build()
                 raise
-            # A server may remember a mute from the last time. It only passes on what the mic lets through.
-            made = self.audio.ready().call_mic
-            if made and made.source.muted and not (state.call_mic or mic.muted or self._mute.wanted):
-                await self.audio.call(lambda client: client.source_mute(made.source.index, False))
         async with self._routing.lock:
             await self._routing.apply("input")
 
@@ -62,8 +64,8 @@ class CallMicKeeper:
             state = self.audio.state.value
             try:
                 async with self._lock:
-                    if self.audio.state.value.link.ready:
-                        await self._build()
+                    if self.audio.state.value.link.ready and await self._build():
+                        await self._see_that_sound_passes()
             except Conflict as error:
                 log.warning("%s", error)
                 await asyncio.sleep(RETRY_S)
@@ -76,7 +78,28 @@ class CallMicKeeper:
         await self.audio.wishes.update(lambda wishes: wishes.but(call_mic=wish))
         await self.audio.refresh()
 
-    async def _build(self, new_wish: CallMicWish | None = None) -> None:
+    async def _see_that_sound_passes(self, *, even_in_a_call: bool = False) -> None:
+        """If none does, it is built again. Listening is itself a change of links, so a call is spared it."""
+
+        def in_a_call() -> bool:
+            return any(stream.device == CALL_MIC for stream in self.audio.ready().recorders)
+
+        async def stuck() -> bool:
+            # A server that is too busy to admit a listener has still built it.
+            with contextlib.suppress(Unavailable):
+                return await is_stuck(self.audio)
+            return False
+
+        if (even_in_a_call or not in_a_call()) and await stuck():
+            log.warning("%s Building it again.", STUCK)
+            parts = self.audio.ready().plumbing
+            await self._unload([one for one in parts if not (in_a_call() and plumbing.is_held(one))])
+            await self._build()
+            if await stuck():
+                raise Conflict(STUCK, UNSTICK)
+
+    async def _build(self, new_wish: CallMicWish | None = None) -> bool:
+        """True if it loaded anything."""
         wish = new_wish or self.audio.wishes.value.call_mic
         if not wish.enabled:
             await self._hand_back(wish)
@@ -84,7 +107,7 @@ class CallMicKeeper:
         wanted = plumbing.plan(wish, state.mic, state.server or "", state.protocol_version)
         missing, stale = plumbing.compare(wanted, state.plumbing)
         if not missing and not stale:
-            return
+            return False
         # Names cannot be there twice, so a chain with a hole in it is taken down first.
         names = {module.argument.split()[0] for module in missing if module.name != plumbing.LOOPBACK}
         if any(module.argument.split()[0] in names for module in stale):
@@ -99,6 +122,7 @@ class CallMicKeeper:
             # A new delay line starts empty. The old one fills that gap.
             await asyncio.sleep(wish.delay_ms / 1000 + WARM_UP_S)
         await self._unload(stale)
+        return bool(missing)
 
     async def _see_that_all_can_leave(self) -> None:
         """A stream that cannot be moved, as Firefox's, ends with its source, and its program does not reopen it."""

@@ -39,6 +39,11 @@ def is_ours(argument: str | None) -> bool:
     return bool(OURS.match(argument or ""))
 
 
+def is_held(module: LoadedModule) -> bool:
+    """Studio Mic itself and the sinks that it rests on. A call would lose its mic with them."""
+    return module.argument.split()[0] in (f"sink_name={VOID}", f"sink_name={LINE}", f"source_name={CALL_MIC}")
+
+
 def plan(wish: CallMicWish, mic: Input | None, server: str, version: int) -> list[Module]:
     """In loading order. What changes most often is last."""
     if not wish.enabled:

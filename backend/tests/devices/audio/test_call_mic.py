@@ -1,3 +1,7 @@
+import json
+import re
+import subprocess
+
 import numpy as np
 import pytest
 
@@ -24,6 +28,20 @@ def tone(tmp_path):
 
 def loud(samples):
     return max(map(abs, samples)) > 0.1
+
+
+def block(sound, port):
+    """Stops the sound on its way into Studio Mic's line (`playback`) or out of it (`monitor`). The modules stay."""
+    if sound.kind == "pipewire":
+        links = subprocess.check_output(["pw-link", "-lI"], env=sound.home.env, text=True)
+        link = re.search(rf"^\s*\d+ {CALL_MIC}_line:{port}\w+\n\s*(\d+)", links, re.MULTILINE)[1]
+        subprocess.run(["pw-link", "-d", link], env=sound.home.env, check=True)
+    elif port == "playback":
+        streams = json.loads(sound.pactl("--format=json", "list", "sink-inputs"))
+        (line,) = (one for one in streams if one["driver"] == "module-loopback.c")
+        sound.pactl("set-sink-input-volume", str(line["index"]), "0")
+    else:
+        sound.pactl("set-source-volume", f"{CALL_MIC}_line.monitor", "0")
 
 
 def delayed_by(sound, wanted_ms):
@@ -120,7 +138,8 @@ def test_it_is_rebuilt_once_after_a_replug_a_lost_module_and_a_server_restart(so
         whole()
         assert sound.device_of("Firefox") == CALL_MIC
 
-    sound.pactl("unload-module", sound.modules("module-echo-cancel")[-1].split()[0])
+    # Not the filter: PipeWire 0.3.65 can crash if that is unloaded while something reads from it.
+    sound.pactl("unload-module", sound.modules(f'source="{CALL_MIC}_clean"')[-1].split()[0])
     whole()
     sound.kill()
     desk.until(lambda state: state["audio"]["link"]["status"] != "ready")
@@ -129,6 +148,31 @@ def test_it_is_rebuilt_once_after_a_replug_a_lost_module_and_a_server_restart(so
     sound.start()
     desk.child.thaw()
     whole()
+
+
+@quick_on("pulseaudio")
+def test_a_chain_that_passes_no_sound_is_found_and_built_again_under_the_call(sound, desk, tone):
+    desk.do("callmic.enable", delay_ms=100)
+    with sound.playing(tone), sound.call() as call:
+        wait_for(lambda: loud(call.hear()))
+        assert desk.findings("callmic")["callmic.sound"]["status"] == "ok"
+        block(sound, "playback")
+        wait_for(lambda: not any(call.hear()), "silence")
+        assert desk.findings("callmic")["callmic.sound"]["message"] == "Studio Mic passes no sound."
+        fixed = desk.cli("check", "callmic", "--fix")
+        assert fixed.returncode == 0, fixed.stdout
+        wait_for(lambda: loud(call.hear()))
+
+        block(sound, "monitor")
+        wait_for(lambda: not any(call.hear()), "silence")
+        assert desk.attempt("callmic.enable").json()["detail"] == "Studio Mic passes no sound."
+        assert sound.device_of("Firefox") == CALL_MIC
+
+    with sound.playing(tone):
+        desk.until(lambda state: not state["audio"]["recorders"])
+        wait_for(lambda: loud(sound.hear(MIC)))
+        desk.do("callmic.enable")
+        assert loud(sound.hear(CALL_MIC))
 
 
 @pytest.mark.slow

@@ -23,7 +23,7 @@ export function CallMic({ audio }: { audio: Audio }) {
         disabled={!now && !audio.mic}
         onChange={(on) => (on ? act("callmic.enable") : act("callmic.disable"))}
       />
-      <Trouble checks={["callmic.source"]} />
+      <Trouble checks={["callmic.source", "callmic.sound"]} />
       {now && feeding && (
         <>
           <Slider

@@ -1,0 +1,62 @@
+"""Whether sound gets through Studio Mic.
+
+Its modules can all be there and linked, and still pass nothing: on a busy machine PipeWire 0.3.65 now and then
+stops running a node whose links have just changed.
+"""
+
+import asyncio
+import contextlib
+import time
+
+from studio.core.errors import StudioError
+from studio.core.finding import Fix, Verdict, fail, ok
+from studio.devices.audio.capture import NoSamples, capture, measure
+from studio.devices.audio.driver import Audio
+from studio.devices.audio.model import CALL_MIC, CALL_MIC_LABEL
+
+# The filter may take anything fainter down to nothing.
+SOUND_DBFS = -60
+MIC_CHUNKS = 4
+PATIENCE_S = 1
+STUCK = f"{CALL_MIC_LABEL} passes no sound."
+UNSTICK = "Look in the desktop's mixer for a part of it that is turned down, or restart the sound server."
+
+
+async def is_stuck(audio: Audio) -> bool:
+    """It sends no samples, or pure silence while the mic has sound. A mic without sound proves nothing."""
+    now = audio.ready().call_mic
+    if now is None or now.mic is None:
+        return False
+    deadline = time.monotonic() + now.delay_ms / 1000 + PATIENCE_S
+    fed = asyncio.create_task(_peak_dbfs(now.mic))
+    try:
+        async with contextlib.aclosing(capture(CALL_MIC)) as chunks:
+            async for chunk in chunks:
+                if any(chunk) or (fed.done() and not _is_sound(fed.result())):
+                    return False
+                if time.monotonic() > deadline:
+                    break
+        return _is_sound(await fed) and not any(source.muted for source in audio.ready().voice_path)
+    except NoSamples:
+        # If the mic sent none either, the server is only slow to link them.
+        return await fed is not None
+    finally:
+        fed.cancel()
+        await asyncio.wait([fed])
+
+
+async def _peak_dbfs(mic: str) -> float | None:
+    with contextlib.suppress(StudioError):
+        async with contextlib.aclosing(capture(mic)) as chunks:
+            return max([measure(await anext(chunks)).peak_dbfs for _ in range(MIC_CHUNKS)])
+    return None
+
+
+def _is_sound(peak_dbfs: float | None) -> bool:
+    return peak_dbfs is not None and peak_dbfs > SOUND_DBFS
+
+
+async def check_passage(audio: Audio) -> Verdict:
+    if await is_stuck(audio):
+        return fail(STUCK, UNSTICK, Fix(label="Set it up again", action="callmic.enable"))
+    return ok(f"{CALL_MIC_LABEL} passes on what the mic sends.")
