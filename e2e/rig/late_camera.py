@@ -23,8 +23,8 @@ def late_camera(obs: Obs, server: SoundServer, early_s: float = 0.3) -> Iterator
     pictures = clips.flashes(times, SECONDS, 50, size=(16, 10))
     sound = clips.beeps([at - early_s for at in times], SECONDS)
     clip = clips.write(obs.home.folder / "pattern.mkv", pictures, sound, fps=50, options=["-c:a", "pcm_s16le"])
-    screen = max(kind for kind in obs("GetInputKindList")["inputKinds"] if kind.startswith("xshm_input"))
-    obs.add(obs.scene(), "Phone", screen, cut_right=1280 - 192, cut_bot=720 - 108, show_cursor=False)
+    capture = max(kind for kind in obs("GetInputKindList")["inputKinds"] if kind.startswith("xshm_input"))
+    obs.add(obs.scene(), "Phone", capture, screen=0, cut_right=1280 - 192, cut_bot=720 - 108, show_cursor=False)
     env = obs.home.env | {
         "DISPLAY": obs.display_name,
         "PULSE_SINK": f"{MIC}_feed",

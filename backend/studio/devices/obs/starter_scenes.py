@@ -30,7 +30,8 @@ class _Builder:
 
     async def screen(self, scene: str) -> None:
         known = next((source.name for source in self.obs.ready().sources if source.kind in SCREEN_KINDS), None)
-        item = await (self._show(scene, known) if known else self._create(scene, "Screen", SCREEN_KINDS))
+        # In a current OBS a new X11 capture shows nothing until it is given a screen.
+        item = await (self._show(scene, known) if known else self._create(scene, "Screen", SCREEN_KINDS, screen=0))
         await self._fit(scene, item, 0, 0, 1, 1)
         await self._fit(scene, await self._add_camera(scene), 0.98 - INSET, 0.97 - INSET, INSET, INSET)
 

@@ -124,6 +124,7 @@ def test_starter_scenes_leave_existing_ones_alone(obs, studio):
     # The rig has a source called Camera, and scenes share names with sources.
     assert made == {"created": ["Camera scene", "Screen with camera", "Be right back"], "kept": []}
     assert [item["sourceName"] for item in contents("Screen with camera")] == ["Screen", "Camera"]
+    wait_for(lambda: contents("Screen with camera")[0]["sceneItemTransform"]["sourceWidth"] == 1280, "the screen", 10)
 
     def shows_white_on_navy():
         away = picture(obs("GetSourceScreenshot", sourceName="Be right back", imageFormat="png")["imageData"])

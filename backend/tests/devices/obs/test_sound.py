@@ -125,7 +125,8 @@ def test_only_what_obs_lost_is_put_back(obs, studio):
     assert offset_ms(obs) == 0
 
     obs.quit()
-    assert obs.child.process.returncode == 0
+    # OBS 32's PulseAudio thread can crash after this point, when everything is saved.
+    assert obs.child.process.returncode == 0 or "Finished shutting down" in obs.child.log.read_text()[-500:]
     wait_for(lambda: "wanted" not in (studio.data / "obs-unsaved.json").read_text(), "a clean exit to settle it")
 
 
