@@ -7,7 +7,7 @@ voice says other things, and one wanders: an aside, a skip and a re-read. The ba
 reading's mean speed. 2,000 words of the GPL follow the part that is read, since a short script is easier to follow.
 
 The recogniser's settings were chosen on those readings, so a fresh text follows, with other asides, in the noise of a
-fan: a rumble, a hum and a hiss, also at 10 dB SNR.
+fan: a rumble, a hum and a hiss, also at 10 dB SNR. The follower's doubt after a long aside was set on both texts.
 
 The readings play a few at a time, each to a studio and a sound server of its own. The first run installs Piper
 and downloads its voices into ~/.cache/studio-bench.
