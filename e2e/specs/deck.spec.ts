@@ -5,9 +5,16 @@ import { expect, key, type Rig, test } from "./rig";
 const recording = async (rig: Rig) => (await rig.obs("GetRecordStatus")).outputActive;
 const expectLit = (target: Locator, lit = true) => expect(target).toHaveAttribute("aria-pressed", String(lit));
 
-function pressesSentBy(page: Page): string[] {
+/** Opens the deck. The list fills with the presses that it sends. */
+async function openDeck(page: Page): Promise<string[]> {
   const sent: string[] = [];
-  page.on("request", (request) => request.url().includes("/api/keys/") && sent.push(request.url()));
+  page.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => {
+      const { press } = JSON.parse(String(payload));
+      if (press) sent.push(press.key);
+    }),
+  );
+  await page.goto("/");
   return sent;
 }
 
@@ -29,9 +36,8 @@ test("a press on one panel changes OBS and lights the other", async ({ page, pho
 });
 
 test("stopping a recording takes a hold, by pointer, keyboard or screen reader", async ({ page, rig }) => {
-  await page.goto("/");
+  const sent = await openDeck(page);
   const record = key(page, "record");
-  const sent = pressesSentBy(page);
   async function start() {
     await record.click();
     await expect(record).toContainText(/Recording\d:\d\d/);
@@ -65,8 +71,7 @@ test("stopping a recording takes a hold, by pointer, keyboard or screen reader",
 });
 
 test("sliding off cancels, a dimmed key gives its reason, and a failure stays on the key", async ({ page, rig }) => {
-  await page.goto("/");
-  const sent = pressesSentBy(page);
+  const sent = await openDeck(page);
   await key(page, "scene-break").hover();
   await page.mouse.down();
   await page.mouse.move(5, 400);
@@ -109,14 +114,13 @@ test("digits, letters and the palette", async ({ page, rig }) => {
     { id: "slides", steps: scene("Slides") },
     { id: "break", steps: scene("Break"), shortcut: "b", label: "<img src=x onerror=alert(1)>" },
   ]);
-  await page.goto("/");
+  const sent = await openDeck(page);
   await expect(key(page, "break")).toHaveText("<img src=x onerror=alert(1)>");
   await page.keyboard.press("1");
   await expectLit(key(page, "slides"));
   await page.keyboard.press("b");
   await expectLit(key(page, "break"));
 
-  const sent = pressesSentBy(page);
   await page.keyboard.press("Control+k");
   await page.getByRole("combobox").pressSequentially("obs.set_scene");
   await expect(page.getByRole("option")).toHaveCount(1);
@@ -124,7 +128,7 @@ test("digits, letters and the palette", async ({ page, rig }) => {
   await page.getByRole("combobox", { name: "Scene" }).selectOption("Talk");
   await page.getByRole("button", { name: "Run" }).click();
   await expect.poll(() => rig.call("obs.scene")).toBe("Talk");
-  expect(sent).toEqual([]);
+  expect(sent).toEqual(["slides", "break"]);
 });
 
 test("the OBS view shows the picture and works the mixer, the delay and the filters", async ({ page, rig }) => {
