@@ -71,7 +71,7 @@ def _picture(state: ObsState) -> Iterator[Preset]:
             starter=True,
         )
     yield _preset("Studio mode", "studio-mode", "Studio mode", switch("obs.set_studio_mode", "enabled"))
-    yield _preset("Studio mode", "take", "Take preview", press("obs.take_preview"))
+    yield _preset("Studio mode", "take-preview", "Take preview", press("obs.take_preview"))
     for name in state.transitions:
         yield _preset("Studio mode", f"transition-{name}", name, press("obs.set_transition", transition=name))
     for name in dict.fromkeys(item.source for scene in state.scenes for item in scene.items):
