@@ -45,7 +45,7 @@ class CallMicKeeper:
                 made = self.audio.ready().call_mic
                 if made and made.source.muted and not (state.call_mic or mic.muted or self._mute.wanted):
                     await self.audio.call(lambda client: client.source_mute(made.source.index, False))
-                await self._see_that_sound_passes(even_in_a_call=wish == before)
+                await self._see_that_sound_passes(asked=wish == before)
             except Conflict:
                 await self._save(before)
                 await self._build()
@@ -78,8 +78,12 @@ class CallMicKeeper:
         await self.audio.wishes.update(lambda wishes: wishes.but(call_mic=wish))
         await self.audio.refresh()
 
-    async def _see_that_sound_passes(self, *, even_in_a_call: bool = False) -> None:
-        """If none does, it is built again. Listening is itself a change of links, so a call is spared it."""
+    async def _see_that_sound_passes(self, *, asked: bool = False) -> None:
+        """If none does, it is built again.
+
+        Unasked, this listens only on PipeWire, and spares a call the change of links. On PulseAudio a listener
+        would put a new delay line some 30 ms out.
+        """
 
         def in_a_call() -> bool:
             return any(stream.device == CALL_MIC for stream in self.audio.ready().recorders)
@@ -90,7 +94,7 @@ class CallMicKeeper:
                 return await is_stuck(self.audio)
             return False
 
-        if (even_in_a_call or not in_a_call()) and await stuck():
+        if (asked or (self.audio.ready().server == "PipeWire" and not in_a_call())) and await stuck():
             log.warning("%s Building it again.", STUCK)
             parts = self.audio.ready().plumbing
             await self._unload([one for one in parts if not (in_a_call() and plumbing.is_held(one))])

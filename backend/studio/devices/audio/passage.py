@@ -6,7 +6,6 @@ stops running a node whose links have just changed.
 
 import asyncio
 import contextlib
-import time
 
 from studio.core.errors import StudioError
 from studio.core.finding import Fix, Verdict, fail, ok
@@ -17,7 +16,8 @@ from studio.devices.audio.model import CALL_MIC, CALL_MIC_LABEL
 # The filter may take anything fainter down to nothing.
 SOUND_DBFS = -60
 MIC_CHUNKS = 4
-PATIENCE_S = 1
+CHUNK_MS = 50
+PATIENCE_MS = 1000
 STUCK = f"{CALL_MIC_LABEL} passes no sound."
 UNSTICK = "Look in the desktop's mixer for a part of it that is turned down, or restart the sound server."
 
@@ -27,14 +27,14 @@ async def is_stuck(audio: Audio) -> bool:
     now = audio.ready().call_mic
     if now is None or now.mic is None:
         return False
-    deadline = time.monotonic() + now.delay_ms / 1000 + PATIENCE_S
+    left_ms = now.delay_ms + PATIENCE_MS
     fed = asyncio.create_task(_peak_dbfs(now.mic))
     try:
-        async with contextlib.aclosing(capture(CALL_MIC)) as chunks:
+        async with contextlib.aclosing(capture(CALL_MIC, chunk_ms=CHUNK_MS)) as chunks:
             async for chunk in chunks:
                 if any(chunk) or (fed.done() and not _is_sound(fed.result())):
                     return False
-                if time.monotonic() > deadline:
+                if (left_ms := left_ms - CHUNK_MS) < 0:
                     break
         return _is_sound(await fed) and not any(source.muted for source in audio.ready().voice_path)
     except NoSamples:
