@@ -62,7 +62,7 @@ def picture_file_moved(rig):
 def obs_overloaded(rig):
     video = rig.obs("GetVideoSettings")
     huge = {f"{kind}{side}": 4096 for kind in ("base", "output") for side in ("Width", "Height")}
-    rig.obs("SetVideoSettings", **huge, fpsNumerator=60, fpsDenominator=1)
+    rig.obs("SetVideoSettings", **huge, fpsNumerator=480, fpsDenominator=1)
     yield "dropping frames"
     rig.obs("SetVideoSettings", **video)
 
