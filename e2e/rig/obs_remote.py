@@ -9,6 +9,11 @@ from typing import Any
 
 import websocket
 
+from rig.process import wait_for
+
+# A current OBS says this, and does nothing, while it loads a scene collection.
+NOT_READY = 207
+
 
 class Refused(Exception):
     pass
@@ -36,8 +41,13 @@ class Remote:
 
     def __call__(self, request: str, /, **data: Any) -> Any:
         message = {"op": 6, "d": {"requestType": request, "requestId": "0", "requestData": data}}
-        self._socket.send(json.dumps(message))
-        reply = json.loads(self._socket.recv())["d"]
+
+        def answered() -> Any:
+            self._socket.send(json.dumps(message))
+            reply = json.loads(self._socket.recv())["d"]
+            return reply["requestStatus"]["code"] != NOT_READY and reply
+
+        reply = wait_for(answered, "OBS to be ready")
         if not reply["requestStatus"]["result"]:
             raise Refused(f"{request}: {reply['requestStatus']}")
         return reply.get("responseData", {})
