@@ -44,6 +44,8 @@ class CameraDesk(Service):
         self.plugged.append(camera)
         camera.plug()
         wait_for(lambda: self.listed(camera), "the camera to be listed", PATIENCE_S)
+        # udev opens each new node, and studio's looks give way to whoever does.
+        run("udevadm", "settle")
         return camera
 
     def unplug(self, camera: UsbCamera) -> None:
@@ -61,12 +63,11 @@ class CameraDesk(Service):
         self.do("camera.choose")
 
     def findings(self, *prefixes: str) -> dict[str, Any]:
-        """studio's time limits are for a real processor, so a check that ran out of time, or gave way, is run again."""
+        """studio's time limits are for a real processor, so a check that ran out of time is run again."""
 
         def in_time() -> dict[str, Any] | None:
             found = Service.findings(self, *prefixes)
-            cut_short = ("no answer in time", "let go of it")
-            return None if any(words in one["message"] for one in found.values() for words in cut_short) else found
+            return None if any("no answer in time" in one["message"] for one in found.values()) else found
 
         return wait_for(in_time, "the checks to finish in time", 3 * PATIENCE_S)
 

@@ -70,6 +70,7 @@ def stream(camera: Camera, interval_s: float, stop: threading.Event, deliver: Ca
     code, size = choose_mode(camera)
     with (
         node.using(camera.node, camera.name, os.O_RDWR) as descriptor,
+        node.shared(camera.node, descriptor),
         contextlib.closing(inotify.Inotify()) as visitors,
     ):
         visitors.watch(camera.node, inotify.OPENED)

@@ -6,6 +6,8 @@ import fcntl
 import itertools
 import os
 import struct
+import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,15 +22,31 @@ USUAL_SIZES = ((640, 480), (1280, 720), (1920, 1080), (3840, 2160))
 LONGEST_LIST = 256
 GRANT_ACCESS = "Log in at this computer's own screen, or run `sudo usermod -aG video $USER` and log in again."
 
+_shared: dict[str, int] = {}
+_opening: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+
 
 @contextlib.contextmanager
 def opened(node: str, access: int = os.O_RDONLY) -> Iterator[int]:
     # Read-only is enough for all but streaming, and lets inotify tell our visits from those of other programs.
-    descriptor = os.open(node, access | os.O_NONBLOCK | os.O_CLOEXEC)
+    with _opening[node]:
+        descriptor = os.dup(_shared[node]) if node in _shared else os.open(node, access | os.O_NONBLOCK | os.O_CLOEXEC)
     try:
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+@contextlib.contextmanager
+def shared(node: str, descriptor: int) -> Iterator[None]:
+    """Meanwhile `opened` hands out copies of the descriptor, so whoever does open the node is another program."""
+    with _opening[node]:
+        _shared[node] = descriptor
+    try:
+        yield
+    finally:
+        with _opening[node]:
+            del _shared[node]
 
 
 @contextlib.contextmanager

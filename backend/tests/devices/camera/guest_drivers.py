@@ -18,6 +18,7 @@ from rig.camera_desk import CameraDesk, a_call, run
 from rig.home import Home
 from rig.process import wait_for
 from rig.uvc import SMALL, UsbCamera
+from studio.devices.camera import discovery, picture
 
 pytestmark = pytest.mark.timeout(1200)
 MAGEWELL, CAM_LINK, MS2109 = "2935:0009", "0fd9:0066", "534d:2109"
@@ -225,8 +226,7 @@ def test_a_look_leaves_the_mode_as_it_was_and_a_call_alone(desk):
     camera = desk.plug(UsbCamera(serial="BUSY", formats=[("YUYV", [(160, 120, (30, 15)), *SMALL])]))
     run("v4l2-ctl", "-d", camera.node, "-v", "width=160,height=120", "-p", "15")
     before = run("v4l2-ctl", "-d", camera.node, "-V", "-P")
-    # A look gives way to whoever opens the device, which udev may do just after it is plugged in.
-    wait_for(lambda: desk.finding("camera.picture")["status"] == "ok", "a look at the picture", 120)
+    assert desk.finding("camera.picture")["status"] == "ok"
     looks = camera.streams_started
     assert (camera.mode[1], run("v4l2-ctl", "-d", camera.node, "-V", "-P")) == (2, before)
 
@@ -247,16 +247,34 @@ def test_a_look_leaves_the_mode_as_it_was_and_a_call_alone(desk):
 def test_a_preview_opens_only_when_asked_and_gives_way(desk):
     camera = desk.plug(UsbCamera(serial="PREVIEW"))
 
-    def until(socket, condition):
-        wait_for(lambda: condition(json.loads(socket.recv(60))["feeds"].get("camera.preview", {})), "a frame", 60)
+    def first(socket, *fields):
+        def frame():
+            sent = json.loads(socket.recv(60))["feeds"].get("camera.preview", {})
+            return any(map(sent.get, fields)) and sent
+
+        return wait_for(frame, f"a frame with {fields}", 60)
 
     with desk.live("camera.preview") as socket:
-        until(socket, lambda frame: frame.get("can_open"))
+        first(socket, "can_open")
         assert camera.streams_started == 0
         desk.do("camera.set_preview")
-        until(socket, lambda frame: frame.get("image"))
+        assert first(socket, "image", "reason")["reason"] is None
+
+        # These open the device too, but they are studio's own.
+        desk.do("camera.set_control", control="brightness", value=20)
+        desk.findings("camera.present")
+        camera.frames = [bytes([235, 128]) * 320 * 180]
+
+        def is_white():
+            frame = first(socket, "image", "reason")
+            assert frame["reason"] is None
+            return picture.from_data_uri(frame["image"]).convert("L").getextrema()[0] > 200
+
+        wait_for(is_white, "a later picture", 60)
+        assert (camera.values["brightness"], camera.streams_started) == ((20,), 1)
+
         with open(camera.node, "rb"):
-            until(socket, lambda frame: frame.get("reason"))
+            assert "let go of it" in first(socket, "reason")["reason"]
             run("v4l2-ctl", "-d", camera.node, "--stream-mmap", "--stream-count=2")
         assert camera.streams_started == 2
 
@@ -277,8 +295,6 @@ def test_vivid(desk):
 
 
 def test_a_camera_that_the_user_may_not_open(desk):
-    from studio.devices.camera import discovery
-
     desk.plug(UsbCamera(serial="DENIED"))
     os.seteuid(65534)
     try:
