@@ -36,6 +36,8 @@ class Check:
     judge: Callable[[], Verdict]
     needs: str | None = None
     """Skipped unless that check, added earlier, ended `ok` or `warn`."""
+    passing: bool = False
+    """Its failure, such as a mute, leaves true what the probes that need it found before."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Probe:
     timeout_s: float = 4
     spoken: bool = False
     """The user has to say something, so it runs only when they have offered to."""
+    outdone_by_speech: bool = False
+    """It is skipped when the user speaks for another probe, which then tells more."""
 
 
 def ok(message: str) -> Verdict:

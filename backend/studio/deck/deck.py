@@ -71,8 +71,9 @@ class Deck:
         def edit(saved: SavedDeck) -> SavedDeck:
             if revision != saved.layout.revision:
                 raise Conflict("The deck was changed elsewhere, so this edit was not saved.", "Make it again.")
-            offered = {preset.id for preset in absent(saved.layout, self.presets())}
-            removed = [preset.id for preset in absent(layout, self.presets()) if preset.id not in offered]
+            presets = self.presets()
+            offered = {preset.id for preset in absent(saved.layout, presets)}
+            removed = [preset.id for preset in absent(layout, presets) if preset.id not in offered]
             return SavedDeck(layout=layout, edited=True, declined=tuple(dict.fromkeys([*saved.declined, *removed])))
 
         await self._saved.update(edit)

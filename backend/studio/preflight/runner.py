@@ -21,9 +21,6 @@ SLOW_TO_CONNECT_S = 0.5
 REJUDGE_DELAY_S = 0.1
 NOT_CHECKED = unknown("Not checked yet.")
 NOT_SPOKEN = skipped("Nobody was asked to speak.")
-OUTDONE_BY_SPEECH = ("mic.level",)
-# What was heard before a mute still holds after it.
-PASSING_MUTE = "mic.muted"
 
 
 class ReadinessState(Model):
@@ -119,17 +116,19 @@ class Preflight:
     async def _judge(
         self, checks: Sequence[Check | Probe], options: CheckOptions, probe: Callable[[Probe], Awaitable[Verdict]]
     ) -> list[Finding]:
+        passing = {check.id for check in checks if isinstance(check, Check) and check.passing}
+
         async def judge(check: Check | Probe) -> Verdict:
             if not options.only and not is_needed(check.id, options.purpose, with_obs=self._memory.uses_obs):
                 return skipped(f"Not needed for a {options.purpose}.")
             if check.needs and (await verdicts[check.needs]).status not in ("ok", "warn"):
-                if check.needs != PASSING_MUTE or (await verdicts[check.needs]).status == "skipped":
+                if check.needs not in passing or (await verdicts[check.needs]).status == "skipped":
                     self._probed.pop(check.id, None)
                 return skipped(f"Depends on {check.needs}.")
             if isinstance(check, Probe):
                 if check.spoken and not options.speak:
                     return NOT_SPOKEN
-                if options.speak and check.id in OUTDONE_BY_SPEECH:
+                if options.speak and check.outdone_by_speech:
                     return skipped("Depends on mic.speech.")
                 return await probe(check)
             try:

@@ -100,8 +100,8 @@ def checks(gains: Gains) -> list[Check | Probe]:
     return [
         Check("audio.server", server),
         Check("mic.present", lambda: judge_present(audio.ready()), needs="audio.server"),
-        Check("mic.muted", lambda: judge_muted(audio.ready()), needs="mic.present"),
-        Probe("mic.level", lambda: check_level(audio), needs="mic.muted", timeout_s=6),
+        Check("mic.muted", lambda: judge_muted(audio.ready()), needs="mic.present", passing=True),
+        Probe("mic.level", lambda: check_level(audio), needs="mic.muted", timeout_s=6, outdone_by_speech=True),
         Check("mic.gain", lambda: judge_gain(audio.input(), gains.saved_db(audio.input())), needs="mic.present"),
         Check("mic.default", lambda: judge_default(audio.ready(), audio.input()), needs="mic.present"),
         Check("mic.calls", lambda: judge_calls(audio.ready(), audio.input()), needs="mic.present"),

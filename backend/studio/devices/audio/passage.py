@@ -46,6 +46,7 @@ async def is_stuck(audio: Audio) -> bool:
 
 
 async def _peak_dbfs(mic: str) -> float | None:
+    """A glance would take seven times as long, and a press on Studio Mic's key waits for this."""
     with contextlib.suppress(StudioError):
         async with contextlib.aclosing(capture(mic)) as chunks:
             return max([measure(await anext(chunks)).peak_dbfs for _ in range(MIC_CHUNKS)])
