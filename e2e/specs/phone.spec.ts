@@ -54,7 +54,7 @@ test("a fader follows a finger, one write at a time", async ({ phone, rig }) => 
   const [x, y] = await centre(key(phone, "gain"));
   await drag(phone, [x, y], [x, y + 120], 40);
   await expect.poll(() => rig.call("sound.gain_db")).toBeCloseTo(-20, 0);
-  await expect(key(phone, "gain")).toContainText("-20.0 dB");
+  await expect(key(phone, "gain")).toContainText("−20.0 dB");
   expect(await phone.evaluate("[most, scrollY, visualViewport.scale, String(getSelection())]")).toEqual([1, 0, 1, ""]);
 });
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from studio.core.action import ActionSet, Params, choices
 from studio.core.jobs import Job
 from studio.core.key import Look
+from studio.core.levels import db_text
 from studio.devices.audio.gain import Gains
 from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB
 from studio.devices.audio.mute import DeskMute
@@ -77,7 +78,7 @@ async def toggle_mute(mute: DeskMute, params: Params) -> None:
 
 def gain_look(gains: Gains, params: GainParams) -> Look:
     gain_db = gains.audio.input(params.mic).gain_db
-    return Look(value=f"{gain_db:+.1f} dB", level=gain_db)
+    return Look(value=db_text(gain_db), level=gain_db)
 
 
 @gain_actions.define(

@@ -7,7 +7,7 @@ from pydantic import Field
 from studio.core.action import ActionSet, Params, choices
 from studio.core.errors import Conflict, NotFound
 from studio.core.key import Look
-from studio.core.levels import SILENCE_DBFS
+from studio.core.levels import SILENCE_DBFS, db_text
 from studio.devices.obs.driver import Obs
 from studio.devices.obs.model import Sound
 from studio.devices.obs.noise_chain import LIGHT, STRONG
@@ -79,7 +79,7 @@ async def set_input_mute(obs: Obs, params: InputMuteParams) -> None:
 
 def volume_look(obs: Obs, params: VolumeParams) -> Look:
     name, sound = obs.ready().audible(params.source)
-    return Look(label=name, value=f"{sound.volume_db:+.1f} dB", level=sound.volume_db)
+    return Look(label=name, value=db_text(sound.volume_db), level=sound.volume_db)
 
 
 @mixer_actions.define("obs.set_input_volume", "Volume in OBS", icon="volume-2", look=volume_look, phone=True)
