@@ -68,7 +68,7 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
 
     deck = Deck(desk)
     presses = Presses(deck, desk.catalogue)
-    holds = Holds(presses, desk.documents, silence=step("mic.set_mute", muted=True))
+    holds = Holds(presses, desk.documents, step("mic.set_mute", muted=True), lambda: parts.audio.mutes_asked)
     desk.keepers += [deck.keep, holds.keep]
 
     routers = [

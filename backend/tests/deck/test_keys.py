@@ -101,6 +101,12 @@ def test_a_cough_key_unmutes_only_on_a_deliberate_release_of_a_mic_that_was_live
         assert pulseaudio.muted() == muted_after
 
     desk.do("mic.set_mute", muted=False)
+    post(desk.http, "cough", "down").raise_for_status()
+    desk.do("mic.set_mute", muted=True)
+    post(desk.http, "cough", "up")
+    assert pulseaudio.muted()
+
+    desk.do("mic.set_mute", muted=False)
     lease = post(desk.http, "cough", "down").json()["lease"]
     wait_for(lambda: post(desk.http, "cough", "down").is_success, "the first hold to lapse")
     assert post(desk.http, "cough", "up", lease=lease).status_code == 409
@@ -122,8 +128,8 @@ def test_a_flood_of_fader_moves_is_thinned(pulseaudio, desk):
     def move(value):
         return post(desk.http, "gain", "move", value=value).status_code
 
-    pulseaudio.server.freeze()
     with desk.live() as live, ThreadPoolExecutor(30) as pool:
+        pulseaudio.server.freeze()
         moves = [pool.submit(move, -value) for value in range(1, 21)]
         # Each of these is answered only after the moves sent before it have been taken in.
         wait_for(lambda: all(one.running() for one in moves) and all(desk.state() for _ in range(5)))

@@ -34,6 +34,8 @@ class Audio(Driver[AudioState]):
         self.picked: dict[Side, str] = {}
         """The instances that a person made the default in the desktop's mixer. They go before the saved order."""
         self.glances = Glances()
+        self.mutes_asked = 0
+        """Tells a key that mutes while it is held that somebody else has muted meanwhile."""
         self._pulse: Pulse | None = None
         self._defaults: Defaults | None = None
         self._listed: dict[str, Any] = {}

@@ -47,6 +47,8 @@ class Input(SoundDevice):
     hardware_gain: bool = False
     loops_back: bool = False
     """A filter that takes its sound from Studio Mic, and so must never feed it."""
+    port: str | None = None
+    """Which of a card's sockets it listens to."""
 
     @property
     def ceiling_dbfs(self) -> float:

@@ -13,13 +13,14 @@ from studio.core.alerts import Alert, Alerts
 from studio.core.documents import Document
 from studio.core.errors import Conflict, StudioError
 from studio.core.model import Model
+from studio.core.suspend import on_resume
 from studio.devices.audio.direct import direct_recorders
 from studio.devices.audio.driver import Audio
 from studio.devices.audio.model import AudioState, Input, SoundStream
 
 log = logging.getLogger(__name__)
 STILL_HEARD = "mic.still_heard"
-# A session manager gives a device its old settings just after it arrives. That unmute is nobody's press.
+# A server gives a device its old settings just after it arrives, wakes or changes socket. That unmute is no press.
 RESTORING_S = 2
 IN_THE_CALL_TOO = "Mute it in your call as well."
 
@@ -27,7 +28,7 @@ IN_THE_CALL_TOO = "Mute it in your call as well."
 class Muting(Model):
     muted: bool = False
     silenced: tuple[str, ...] = ()
-    """The inputs that studio muted. Others were muted before, and stay so."""
+    """The inputs that studio muted, and has yet to open. Others were muted before, and stay so."""
     hushed: tuple[str, ...] = ()
     """Programs whose stream studio muted. A server remembers that for their next call, so studio must too."""
     seen_muted: tuple[str, ...] = ()
@@ -43,6 +44,7 @@ class DeskMute:
         self._now = saved.value
         self._seen_open: set[str] = set()
         self._arrived_at: dict[str, float] = {}
+        self._ports: dict[str, str | None] = {}
         self._began_on_a_mic: set[int] = set()
         self._lock = asyncio.Lock()
 
@@ -61,20 +63,22 @@ class DeskMute:
             async with self._lock:
                 if muted is None:
                     muted = not self.muted
+                self.audio.mutes_asked += muted
                 await (self._mute() if muted else self._unmute())
         finally:
             await self._save()
 
     async def keep(self) -> None:
         """Mute new arrivals, and follow what a person does to the mic in the desktop's own mixer."""
-        while True:
-            async with self._lock:
-                state = self.audio.state.value
-                with contextlib.suppress(StudioError):
-                    if state.link.ready:
-                        await self._follow(state)
-            await self._save()
-            await self.audio.state.changed_from(state)
+        with on_resume(lambda: self._arrived_at.update(dict.fromkeys(self._arrived_at, time.monotonic()))):
+            while True:
+                async with self._lock:
+                    state = self.audio.state.value
+                    with contextlib.suppress(StudioError):
+                        if state.link.ready:
+                            await self._follow(state)
+                await self._save()
+                await self.audio.state.changed_from(state)
 
     async def warn(self) -> None:
         """Say so while the desk is muted and something can still be heard."""
@@ -122,7 +126,9 @@ class DeskMute:
     async def _unmute(self) -> None:
         state = self.audio.ready()
         ours = [source for source in state.sources if source.id in self._now.silenced or source in state.voice_path]
-        self._now = Muting(hushed=self._now.hushed)
+        # A server gives a mic that is away now its mute back when it returns. The next unmute opens that one.
+        away = tuple(name for name in self._now.silenced if all(source.id != name for source in state.sources))
+        self._now = Muting(silenced=away, hushed=self._now.hushed)
         self._alerts.clear(STILL_HEARD)
         for source in (await self._write(ours, self._hushed(state), muted=False)).voice_path:
             if source.muted:
@@ -156,11 +162,14 @@ class DeskMute:
         return state
 
     def _note_arrivals(self, state: AudioState) -> None:
-        def arrived_at(instance: str) -> float:
-            while_muted = self._now.muted and instance not in self._now.seen_muted
-            return self._arrived_at.get(instance, time.monotonic() if while_muted else -RESTORING_S)
+        def arrived_at(source: Input) -> float:
+            if self._ports.get(source.instance, source.port) != source.port:
+                return time.monotonic()
+            while_muted = self._now.muted and source.instance not in self._now.seen_muted
+            return self._arrived_at.get(source.instance, time.monotonic() if while_muted else -RESTORING_S)
 
-        self._arrived_at = {source.instance: arrived_at(source.instance) for source in state.sources}
+        self._arrived_at = {source.instance: arrived_at(source) for source in state.sources}
+        self._ports = {source.instance: source.port for source in state.sources}
 
     def _note(self, state: AudioState) -> None:
         self._note_arrivals(state)
@@ -169,6 +178,9 @@ class DeskMute:
         self._began_on_a_mic |= {stream.index for stream in state.recorders if stream.device and not stream.monitor}
         if self._now.muted:
             self._now = self._now.but(seen_muted=tuple(one.instance for one in state.voice_path if one.muted))
+        else:
+            opened = {source.id for source in state.sources if not source.muted}
+            self._now = self._now.but(silenced=tuple(name for name in self._now.silenced if name not in opened))
 
     async def _save(self) -> None:
         try:

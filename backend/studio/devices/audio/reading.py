@@ -46,6 +46,7 @@ def read_state(listed: Listings, wishes: AudioWishes, picked_mic: str | None) ->
             gain_db=volume_to_db(max(raw.volume.values, default=0)),
             hardware_gain=bool(raw.flags & HARDWARE_VOLUME) and raw.card != NO_INDEX,
             loops_back=_module_of(raw) in fed_by_us,
+            port=raw.port_active.name if raw.port_active else None,
         )
         for raw, shared in zip(raw_sources, _devices(raw_sources, info.cookie, is_input=True), strict=True)
     ]

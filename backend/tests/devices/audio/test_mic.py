@@ -95,6 +95,26 @@ def test_a_server_that_restores_a_replugged_mics_old_state_does_not_unmute_the_d
     assert (pulseaudio.muted(), pulseaudio.muted("webcam")) == (True, True)
 
 
+def test_a_mic_that_was_away_at_the_unmute_is_opened_by_the_next_one(pulseaudio, service):
+    pulseaudio.add_mic("webcam", "Webcam")
+    desk = service.start("audio")
+    desk.do("mic.choose", mic=MIC)
+    desk.do("mic.set_mute", muted=True)
+    pulseaudio.remove_mic("webcam")
+    desk.until(lambda state: len(state["audio"]["inputs"]) == 1)
+    desk.do("mic.set_mute", muted=False)
+
+    # It comes back as it went, before studio sees it.
+    desk.child.freeze()
+    pulseaudio.add_mic("webcam", "Webcam")
+    pulseaudio.pactl("set-source-mute", "webcam", "1")
+    desk.child.thaw()
+    desk.until(lambda state: len(state["audio"]["inputs"]) == 2)
+    for muted in (True, False):
+        desk.do("mic.set_mute", muted=muted)
+    assert not pulseaudio.muted("webcam")
+
+
 def test_a_headsets_mic_is_opened_by_neither_the_meter_nor_the_check(pulseaudio, service):
     pulseaudio.add_mic("buds", "Buds", **{"device.bus": "bluetooth", "device.string": "AA:BB:CC:00:00:01"})
     desk = service.start("audio")

@@ -14,7 +14,7 @@ from dbus_fast.aio import MessageBus
 
 from rig.home import Home
 from rig.process import Child, wait_for
-from rig.sound import SoundServer
+from rig.sound import MIC, SoundServer
 from rig.sound_desk import PATIENCE_S, SoundDesk, suit_an_emulated_processor
 from studio.core.errors import Conflict, NotFound
 
@@ -42,6 +42,14 @@ output-mappings = phone
 input-mappings = phone
 priority = 2
 skip-probe = yes
+"""
+SOCKETS = """[General]
+auto-profiles = yes
+[Mapping sockets]
+device-strings = hw:%f
+channel-map = left,right
+direction = input
+paths-input = analog-input-mic analog-input-linein
 """
 WIREPLUMBER_RULE = """alsa_monitor.properties["alsa.reserve"] = false
 alsa_monitor.properties["alsa.midi"] = false
@@ -199,6 +207,33 @@ def test_card_profiles_and_the_hold_on_music_quality(desk, kind, music, phone):
             properties = [f"{holder}_properties='{dressed}'" for holder in ("card", "sink", "source")]
             sound.pactl("load-module", "module-alsa-card", "device_id=0", f"profile_set={profiles}", *properties)
         check_profiles(desk, sound, music, phone)
+
+
+@pytest.mark.timeout(900)
+def test_a_socket_that_was_last_left_open_does_not_unmute_the_desk(desk):
+    """Plugging in a wired headset changes the card's port, and PulseAudio keeps a mute for each port."""
+    run("modprobe", "snd-dummy")
+    (profiles := desk.home.folder / "sockets.conf").write_text(SOCKETS)
+    with logs_on_failure(desk.home), SoundServer(desk.home) as sound:
+        sound.pactl("load-module", "module-device-restore")
+        sound.pactl("load-module", "module-alsa-card", "device_id=0", f"profile_set={profiles}")
+        [card] = [name for name in sound.sources() if name.startswith("alsa_input")]
+
+        def plug(port):
+            sound.pactl("set-source-port", card, port)
+            return desk.until(lambda state: (state["audio"]["mic"] or {}).get("port") == port)
+
+        desk.until(lambda state: any(one["id"] == card for one in state["audio"]["inputs"]))
+        desk.do("mic.choose", mic=card)
+        plug("analog-input-mic")
+        for muted in (True, False):
+            desk.do("mic.set_mute", muted=muted)
+        plug("analog-input-linein")
+        desk.do("mic.set_mute", muted=True)
+        plug("analog-input-mic")
+        wait_for(lambda: sound.muted(card) or not sound.muted(MIC), "studio to follow", PATIENCE_S)
+        assert (sound.muted(card), sound.muted(MIC)) == (True, True)
+        desk.do("mic.set_mute", muted=False)
 
 
 def check_profiles(desk, sound, music, phone):
