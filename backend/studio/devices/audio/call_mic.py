@@ -51,7 +51,9 @@ class CallMicKeeper:
                 await self._build()
                 raise
         async with self._routing.lock:
-            await self._routing.apply("input")
+            # Turning it on overrules a mic that was picked in the desktop's mixer. Changing its delay does not.
+            if not (before.enabled and "input" in self.audio.picked):
+                await self._routing.apply("input")
 
     async def disable(self, *, force: bool) -> None:
         async with self._lock:

@@ -93,6 +93,8 @@ class Gains:
                 if source.instance not in self._restored and (gain_db := self.saved_db(source)) is not None:
                     await self._write(source, gain_db)
             self._restored = {source.instance for source in sources}
+            if self.state.value.locked and (mic := self.audio.ready().mic) and self.saved_db(mic) is None:
+                await self.audio.wishes.update(lambda wishes: self._remembering(wishes, mic))
 
     async def _hold(self) -> None:
         if not self._drifted(self.audio.ready()):

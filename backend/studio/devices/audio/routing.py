@@ -62,6 +62,12 @@ class Routing:
         others = [known for known in order if (known.among(state.devices(side)) or known).id != device.id]
         await self.prefer(side, [Known.of(device), *others])
 
+    def left_behind(self) -> list[SoundStream]:
+        """The calls that would not come along to the mic."""
+        return [
+            stream for stream in self.audio.ready().misplaced_calls if stream.index in self._seen["input"].immovable
+        ]
+
     async def apply(self, side: Side) -> None:
         """Put the saved wishes before anything picked in the desktop's mixer. Call it holding the lock."""
         self.audio.picked.pop(side, None)

@@ -39,6 +39,10 @@ def _plugged(device: SoundDevice) -> SoundDevice:
     return device
 
 
+def _choose_there(mic: SoundDevice) -> str:
+    return f"Choose “{mic.label}” in the call's own settings."
+
+
 def mic_look(routing: Routing, params: MicParams) -> Look:
     source = routing.audio.input(params.mic)
     return Look(active=source == routing.audio.ready().mic, label=source.label)
@@ -54,6 +58,9 @@ async def choose_mic(routing: Routing, params: MicParams) -> None:
     await routing.audio.confirm(
         lambda state: not state.call_mic or state.call_mic.mic == mic.id, "Studio Mic did not follow."
     )
+    for call in routing.left_behind():
+        message = f"“{mic.label}” is the mic now, but {call.program} does not let itself be moved."
+        raise Conflict(message, _choose_there(routing.audio.ready().for_calls or mic))
 
 
 def output_look(routing: Routing, params: OutputChoiceParams) -> Look:
@@ -129,6 +136,6 @@ async def move_calls(routing: Routing, params: MoveCallsParams) -> None:
         try:
             await routing.move("input", stream, right.id)
         except Conflict as error:
-            refused.append(Conflict(error.message, f"Choose “{right.label}” in the call's own settings."))
+            refused.append(Conflict(error.message, _choose_there(right)))
     if refused:
         raise refused[0]

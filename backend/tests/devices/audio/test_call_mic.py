@@ -187,6 +187,18 @@ def test_it_is_not_taken_from_under_real_firefox(sound, desk, home):
         assert (sound.modules(CALL_MIC), sound.default("source")) == ([], MIC)
 
 
+@pytest.mark.slow
+def test_choosing_a_mic_says_when_real_firefox_stays_behind(sound, desk, home):
+    sound.add_mic("webcam", "Webcam")
+    sound.set_default("source", MIC)
+    with firefox_in_a_call(home):
+        wait_for(lambda: sound.device_of("Firefox") == MIC, "Firefox's call", 120)
+        desk.until(lambda state: state["audio"]["recorders"])
+        refused = desk.attempt("mic.choose", mic="webcam")
+        assert (sound.default("source"), sound.device_of("Firefox")) == ("webcam", MIC)
+        assert (refused.status_code, "Firefox does not let itself be moved" in refused.json()["detail"]) == (409, True)
+
+
 @quick_on("pulseaudio")
 def test_what_the_far_end_says_is_never_played_into_it(sound, desk):
     desk.do("callmic.enable", delay_ms=100)

@@ -1,3 +1,4 @@
+import json
 import time
 
 import pytest
@@ -40,3 +41,16 @@ def test_drift_is_reported_and_the_lock_is_rate_limited_and_never_unmutes(sound,
     corrections = desk.until(lambda state: state["gain_lock"]["corrections"])["gain_lock"]["corrections"]
     assert corrections <= 1 + time.monotonic() - began
     assert sound.muted()
+
+
+def test_the_lock_holds_a_mic_whose_gain_was_never_set(pulseaudio, service):
+    pulseaudio.add_mic("headset", "Headset")
+    desk = service.start("audio")
+    desk.do("mic.choose", mic=MIC)
+    desk.do("mic.lock_gain", locked=True)
+    desk.do("mic.choose", mic="headset")
+    wait_for(
+        lambda: len(json.loads((desk.data / "audio.json").read_text())["data"]["gains"]) == 2, "its gain to be saved"
+    )
+    pulseaudio.pactl("set-source-volume", "headset", "30%")
+    wait_for(lambda: abs(pulseaudio.gain_db("headset")) < 0.1, "the gain to be back")

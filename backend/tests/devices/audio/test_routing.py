@@ -115,6 +115,13 @@ def test_a_pick_in_the_desktops_mixer_stands_and_is_not_saved(sound, desk):
     sound.set_default("source", "headset")
     state = desk.until(lambda state: state["audio"]["mic"]["id"] == "headset")["audio"]
     assert (sound.default("source"), [one["id"] for one in state["preferred_inputs"]]) == ("headset", [MIC])
+    desk.do("callmic.enable")
+    time.sleep(SETTLE_S + 1)
+    sound.set_default("source", "headset")
+    desk.until(lambda state: state["audio"]["call_mic"]["mic"] == "headset")
+    desk.do("callmic.enable", delay_ms=200)
+    assert desk.state()["audio"]["call_mic"]["mic"] == "headset"
+    desk.do("callmic.disable")
     desk.do("mic.choose", mic=MIC)
     assert (sound.default("source"), desk.state()["audio"]["mic"]["id"]) == (MIC, MIC)
 
