@@ -77,11 +77,17 @@ class Memory:
         return [(old, new) for old, new in changes(self.known_good.value.settings, self.now()) if not reported(new)]
 
     async def _put_back(self, changed: list[tuple[Setting, Setting]]) -> Restored:
-        done = []
+        """Earbuds that are in their case do not keep the rest from being put back."""
+        done, refused = [], []
         for old, new in changed:
             if old.restore and new.is_set_by(old.restore):
-                await self._desk.catalogue.run(old.restore, FIX)
-                done.append(f"{old.name} is back at {old.value}.")
+                try:
+                    await self._desk.catalogue.run(old.restore, FIX)
+                    done.append(f"{old.name} is back at {old.value}.")
+                except StudioError as error:
+                    refused.append(error)
+        if refused:
+            raise Conflict(" ".join([*(error.message for error in refused), *done]), refused[0].remedy)
         return Restored(changes=tuple(done))
 
 

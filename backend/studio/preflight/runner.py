@@ -14,6 +14,7 @@ from studio.core.model import Model
 from studio.preflight.memory import Memory
 from studio.preflight.purposes import Purpose, is_needed
 from studio.preflight.report import CheckOptions, Report, is_ready
+from studio.preflight.settings import changes
 
 log = logging.getLogger(__name__)
 SETTLE_S = 2.5
@@ -172,7 +173,8 @@ class Preflight:
                     mended = True
                 except StudioError as error:
                     said.append(f"Could not fix: {finding.message} {error}")
-        if mended:
+        # A fix that failed may have done a part of its work.
+        if mended or (said and changes(before, self._memory.now())):
             await self._memory.note_fixes(before)
         return said
 

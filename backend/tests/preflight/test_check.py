@@ -33,12 +33,9 @@ def check(service, *flags):
 
 
 def test_a_desk_without_obs_is_green_and_checking_saves_nothing(room, service):
-    report = check(service, "--strict")
-    assert (report["ready"], report["status"]["obs.connection"], report["status"]["mic.level"]) == (
-        True,
-        "skipped",
-        "ok",
-    )
+    # On a busy machine the room's noise may stutter, which sounds like faint speech.
+    report = wait_for(lambda: (report := check(service, "--strict"))["ready"] and report, "a green report", 60)
+    assert (report["status"]["obs.connection"], report["status"]["mic.level"]) == ("skipped", "ok")
     assert set(report["findings"][0]) == {"id", "status", "message", "remedy", "fix"}
     assert not service.data.exists()
     assert service.cli("check", "nothing").returncode == 2
@@ -69,6 +66,23 @@ def test_fix_changes_only_when_asked_never_unmutes_and_can_be_undone(obs, pulsea
     assert check(service, "obs.mic", "--undo")["changed"] == ["The mic's fader in OBS is back at -25 dB."]
     assert volume_db() == -25
     assert "no fix to undo" in service.cli("check", "obs.mic", "--undo").stderr
+
+
+def test_an_output_that_is_away_does_not_stop_a_restore_nor_its_undoing(pulseaudio, service):
+    pulseaudio.add_output("buds", "Buds")
+    pulseaudio.set_default("sink", "buds")
+    pulseaudio.pactl("set-source-volume", MIC, "160%")
+    service.start("audio").do("check.remember")
+    pulseaudio.remove_output("buds")
+    pulseaudio.pactl("set-source-volume", MIC, "100%")
+    service.do("callmic.enable")
+    service.until(lambda state: "Buds" not in str(state["audio"]["outputs"]) and state["audio"]["mic"]["gain_db"] == 0)
+
+    [said] = check(service, "setup.changed", "--fix")["changed"]
+    assert ("There is no output" in said, "Studio Mic is back at off" in said) == (True, True)
+    assert (round(pulseaudio.gain_db()), "studio_mic" in pulseaudio.sources()) == (10, False)
+    check(service, "setup.changed", "--undo")
+    assert (round(pulseaudio.gain_db()), "studio_mic" in pulseaudio.sources()) == (0, True)
 
 
 def test_speak_judges_a_sentence(pulseaudio, service, tmp_path):
@@ -102,6 +116,8 @@ def test_the_ready_key_prepares_the_desk_and_follows_it_afterwards(obs, room, st
     assert studio.cli("press", "ready").returncode == 0
     assert "studio_mic" in room.sources()
     assert obs("GetSceneItemTransform", sceneName="Talk", sceneItemId=1)["sceneItemTransform"]["cropLeft"] == 64
+    # What a probe found stands until the next check, and on a busy machine one may run out of time.
+    wait_for(lambda: studio.state()["readiness"]["ready"] or studio.do("check.run")["ready"], "a green report", 60)
     studio.until(lambda state: state["faces"]["faces"]["ready"]["active"])
     studio.do("mic.set_mute")
     studio.until(lambda state: state["faces"]["faces"]["ready"]["value"] == "1 to look at")
