@@ -108,13 +108,16 @@ class Document(Generic[D]):
             except (OSError, Damaged, TooNew):
                 used = "There was no good copy, so it starts afresh."
             remedy = f"The next save keeps the damaged file as {self._set_aside_as.name}."
-            self.problem = warn(f"{self.path} is damaged ({error}). {used}", remedy)
+            self.problem = warn(f"{self.path} was found damaged ({error}). {used}", remedy)
 
     def _write(self, value: D) -> None:
         content = json.dumps(self.pack(value), indent=1).encode()
         try:
             if self._set_aside_as and self.path.exists():
                 write_atomically(self._set_aside_as, self.path.read_bytes())
+                if self.problem:
+                    remedy = f"The damaged file is kept as {self._set_aside_as.name}. This warning ends with a restart."
+                    self.problem = self.problem.but(remedy=remedy)
             self._set_aside_as = None
             write_atomically(self._last_good, content)
             write_atomically(self.path, content)

@@ -24,11 +24,11 @@ def judge_noise(hearing: Hearing | None) -> Verdict:
 def judge_obs_device(source: str, device: str, audio: AudioState, *, on_air: bool) -> Verdict:
     if (mic := audio.mic) is None:
         return skipped("Depends on mic.present.")
-    if device in (mic.id, CALL_MIC) or (device == "default" and audio.default_input in (mic.id, CALL_MIC)):
+    named = audio.default_input if device == "default" else device
+    if named == mic.id or (named == CALL_MIC and audio.call_mic):
         return ok(f"OBS records from “{mic.label}”.")
     fix = Fix(label=f"Use {mic.label}", action="obs.set_mic_device", params={"mic": mic.id}, automatic=False)
     remedy = "Choose the mic in the source's properties in OBS" + (", between recordings." if on_air else ".")
-    named = audio.default_input if device == "default" else device
     if other := next((one for one in audio.inputs if one.id == named), None):
         return warn(f"OBS records from “{other.label}”, and not from “{mic.label}”.", remedy, fix)
     if audio.missing_mic:

@@ -85,6 +85,12 @@ def obs_points_at_a_mic_that_is_gone(rig):
     yield "not connected"
 
 
+@fault("obs.mic_device", "fail", "recording", fixed=True)
+def obs_points_at_studio_mic_which_is_off(rig):
+    rig.obs("SetInputSettings", inputName=MIC_INPUT, inputSettings={"device_id": "studio_mic"})
+    yield "not connected"
+
+
 @fault("obs.mic_device", "warn", "recording", fixed=True)
 def obs_records_the_webcam(rig):
     rig.sound.add_mic("webcam", "Webcam")

@@ -9,7 +9,8 @@ from studio.devices.obs.unsaved import Change, Unsaved
 
 
 def judge_scene(state: ObsState) -> Verdict:
-    if any(item.visible for item in state.scene().items):
+    # What is in a group shows only if the group does.
+    if any(item.visible and item.group is None for item in state.scene().items):
         return ok(f"“{state.program}” is on air.")
     message = f"The scene on air, “{state.program}”, shows nothing."
     if any(scene.items for scene in state.scenes):
