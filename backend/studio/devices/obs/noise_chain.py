@@ -27,6 +27,9 @@ class Tuning(Model):
     def switched(self, on: bool) -> "Tuning":
         return self.but(**{stage.switch: on for stage in STAGES})
 
+    def switched_like(self, other: "Tuning") -> "Tuning":
+        return self.but(**{stage.switch: getattr(other, stage.switch) for stage in STAGES})
+
 
 class Noise(Model):
     preset: Literal["off", "light", "strong", "custom"]

@@ -144,7 +144,8 @@ async def enable_noise_filter(unsaved: Unsaved, params: NoiseSwitchParams) -> No
     """Turns the noise filter off, or on as it was last tuned."""
     if not noise_look(unsaved, params).active:
         name, sound = _sound(unsaved, params)
-        await unsaved.apply(name, sound.noise.tuning.switched(params.enabled))
+        tuning = sound.noise.tuning
+        await unsaved.apply(name, unsaved.turned_on(name, tuning) if params.enabled else tuning.switched(False))
 
 
 @actions.define("obs.tune_noise_filter", "Tune the noise filter", icon="sliders-horizontal", phone=True)

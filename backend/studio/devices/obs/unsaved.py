@@ -10,6 +10,8 @@ import logging
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 
+from pydantic import Field
+
 from studio.core.documents import Document
 from studio.core.errors import NotFound, StudioError
 from studio.core.model import Model
@@ -44,6 +46,8 @@ class Change(Model):
 
 class UnsavedChanges(Model):
     changes: tuple[Change, ...] = ()
+    last_on: dict[str, Tuning] = Field(default_factory=dict)
+    """By source, the noise filter as studio found it when turning it off. OBS does not keep which stages ran."""
 
 
 class Unsaved:
@@ -69,9 +73,16 @@ class Unsaved:
             # The oldest is what OBS most likely has on disk.
             del replaced[1:-REMEMBERED]
             others = [old for old in saved.changes if not old.concerns(change)]
-            return UnsavedChanges(changes=(*others, change.but(replaced=tuple(replaced))))
+            if isinstance(before, Tuning) and before != wanted == before.switched(False):
+                saved = saved.but(last_on=saved.last_on | {source: before})
+            return saved.but(changes=(*others, change.but(replaced=tuple(replaced))))
 
         await self._saved.update(remember)
+
+    def turned_on(self, source: str, tuning: Tuning) -> Tuning:
+        """With the stages that ran last, or else all of them."""
+        last = self._saved.value.last_on.get(source)
+        return tuning.switched_like(last) if last else tuning.switched(True)
 
     async def keep(self) -> None:
         loads_seen = 0
@@ -80,7 +91,7 @@ class Unsaved:
             try:
                 if self._quit_cleanly:
                     self._quit_cleanly = False
-                    await self._saved.update(lambda _: UnsavedChanges())
+                    await self._saved.update(lambda saved: saved.but(changes=()))
                 if state.link.ready and not state.switching:
                     loads = self.obs.loads
                     if self._differing(state):
@@ -111,7 +122,7 @@ class Unsaved:
             else:
                 overruled.append(change)
         await self._saved.update(
-            lambda saved: UnsavedChanges(changes=tuple(old for old in saved.changes if old not in overruled))
+            lambda saved: saved.but(changes=tuple(old for old in saved.changes if old not in overruled))
         )
 
     async def _write(self, change: Change) -> None:

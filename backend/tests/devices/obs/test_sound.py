@@ -101,6 +101,11 @@ def test_the_chain_goes_round_the_users_filters_and_keeps_its_tuning(obs, studio
     assert [filters(obs)[name]["filterSettings"] for name in OURS] == settings
     assert filters(obs)["My gain"]["filterSettings"] == {"db": 3}
 
+    studio.do("obs.tune_noise_filter", gate=False)
+    for enabled in (False, True):
+        studio.do("obs.enable_noise_filter", enabled=enabled)
+    assert [filters(obs)[name]["filterEnabled"] for name in OURS] == [True, False, True, True]
+
 
 def test_only_what_obs_lost_is_put_back(obs, studio):
     def reconnected():
