@@ -52,8 +52,11 @@ class Playback:
         return self.script.sections
 
     @property
-    def section(self) -> int:
-        return self.script.section_at(self.position)
+    def finished(self) -> bool:
+        """Nothing is left to read or to run. A countdown or a restart leaves such a text paused, and not ended."""
+        if self.position < len(self.script.words):
+            return False
+        return self._now.status == "ended" or self.fired.issuperset(range(self._next_mark, len(self.script.marks) - 1))
 
     @property
     def playing(self) -> bool:
@@ -111,7 +114,7 @@ class Playback:
         self.ready()
         if self.playing:
             return
-        if self._now.status == "ended":
+        if self.finished:
             self.seek(0)
         self._stop()
         if countdown_s:
@@ -199,7 +202,8 @@ class Playback:
         if word < self._now.word:
             self._aim(word)
         elif word - self._now.word > SKIP_WORDS:
-            self._aim(word - SKIP_WORDS)
+            # The words that found the new place were read, but they may reach back into a section that was not.
+            self._aim(max(word - SKIP_WORDS, self.sections[self.script.section_at(word)].start))
         self._advance(word)
 
     def _change(self, **changes: object) -> None:

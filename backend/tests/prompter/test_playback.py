@@ -155,3 +155,26 @@ async def test_a_voice_runs_the_cues_it_reads_but_not_those_it_skips_or_reads_ag
         reader.playback.heard(word)
         assert reader.playback.position == word
     assert reader.cues == ["read", "landed"]
+
+
+@on_a_loop
+async def test_a_text_that_was_read_starts_again_after_a_countdown_or_a_restart():
+    reader, restarted = Reader("[scene: Talk] a b [key: lamp]"), Reader("[scene: Talk] a b [key: lamp]")
+    ended = await reader.play()
+    restarted.playback.restore(ended.word, ended.elapsed_s, reader.playback.fired)
+    assert await reader.playback.countdown(0.01)
+    for one in (reader, restarted):
+        one.cues.clear()
+        assert ((await one.play()).status, one.cues) == ("ended", ["Talk", "lamp"])
+
+
+@on_a_loop
+async def test_a_speaker_who_skips_to_a_section_runs_its_cues_and_none_from_before_it():
+    words = "word " * 50
+    reader = Reader(
+        f"# A\n{words}\n# B\n{words}[scene: Demo] x y [pause]\n# C\n[scene: End] {words}", follow_voice=True
+    )
+    reader.playback.play()
+    reader.playback.heard(10)
+    reader.playback.heard(108)
+    assert (reader.cues, reader.playback.playing, reader.playback.position) == (["End"], True, 108)

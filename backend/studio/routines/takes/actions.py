@@ -1,3 +1,4 @@
+import contextlib
 from collections.abc import Iterator
 
 from pydantic import Field
@@ -6,7 +7,7 @@ from studio.core.action import ActionSet, Params
 from studio.core.key import Look, Preset, press, step, toggle
 from studio.devices.obs.output_actions import clock_text, pause_look
 from studio.routines.finishing.loudness import HIGHEST_TARGET_LUFS, LOWEST_TARGET_LUFS
-from studio.routines.takes.director import Director
+from studio.routines.takes.director import CalledOff, Director
 from studio.routines.takes.model import MAX_COUNTDOWN_S
 
 # No queue: Stop must get through while Start is counting down.
@@ -114,7 +115,9 @@ async def advance(director: Director, params: Params) -> None:
     """For a remote's one button: starts a take, pauses it or resumes it. It never ends a recording."""
     match director.state.value.status:
         case "idle":
-            await director.start(check=True, script=True)
+            # The same button calls it off, and that is no failure.
+            with contextlib.suppress(CalledOff):
+                await director.start(check=True, script=True)
         case "recording":
             await director.pause()
         case "paused":

@@ -36,6 +36,10 @@ TROUBLE = "take.trouble"
 TROUBLE_SHOWN_S = 60
 
 
+class CalledOff(Conflict):
+    pass
+
+
 class Director:
     def __init__(
         self,
@@ -73,9 +77,13 @@ class Director:
             self._enter("checking")
             if check:
                 await self._preflight.require()
+            if script and self._playback.finished:
+                self._playback.seek(0)
             self._enter("counting")
             if self._called_off or not await self._count_down():
-                raise Conflict("The take was called off, and nothing was recorded.")
+                raise CalledOff("The take was called off, and nothing was recorded.")
+            if self.obs.ready().record.active and not self.recorder.take:
+                raise Conflict("The take did not start, since lip sync is being measured.", "Try again after that.")
             await self._do("obs.start_record")
         finally:
             self._enter(None)
@@ -168,8 +176,7 @@ class Director:
 
     def _read_on(self) -> None:
         playback = self._playback
-        more_to_read = playback.script.words and playback.state.value.status != "ended"
-        if more_to_read and section_being_read(self.recorder.current()):
+        if not playback.finished and section_being_read(self.recorder.current()):
             playback.play()
 
     def _end_retake(self, until_s: float) -> None:
