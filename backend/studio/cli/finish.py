@@ -16,7 +16,12 @@ OBS_PATIENCE_S = 2
 def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="the recording, such as an MKV from OBS")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    parser.add_argument("--target", type=float, metavar="LUFS", help="the loudness to reach (default: -16)")
+    parser.add_argument(
+        "--target",
+        type=float,
+        metavar="LUFS",
+        help="the loudness to reach (default: the panel's setting, -16 at first)",
+    )
     parser.add_argument("--track", type=int, metavar="N", help="the audio track with the speech, from 1")
     parser.add_argument("--no-cut", action="store_true", help="make no clean cut, even if there are retakes")
     parser.add_argument("--into", metavar="FOLDER", help="where the files go (default: beside FILE)")

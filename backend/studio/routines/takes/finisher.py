@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import os
 from pathlib import Path
 
 from studio.core.errors import StudioError
@@ -60,7 +61,9 @@ class Finisher:
         result = _described(outcome)
         # Saved data is UTF-8, which cannot hold every name that a file can have.
         if all(shown(path) == str(path) for path in (order.source, *outcome.files.values())):
-            await self._note(take, path=str(order.source), finished=result, length_s=result.length_s, problem=None)
+            # The file may have been moved, or it may be a copy, which is not to take the original's place.
+            path = take.path if await asyncio.to_thread(os.path.exists, take.path) else str(order.source)
+            await self._note(take, path=path, finished=result, length_s=result.length_s, problem=None)
         return result
 
     async def _note(self, take: Take, **changes: object) -> None:

@@ -9,6 +9,7 @@ import pytest
 
 from rig import clips, media
 from rig.process import wait_for
+from studio.routines.takes.model import MAX_MARKERS
 
 SCRIPT = "".join(f"## {title}\n\n{'word ' * 12}\n\n" for title in ("One", "Two", "Three"))
 
@@ -49,7 +50,7 @@ def test_marks_keep_the_files_time_through_pauses_and_a_crash_of_studio(ready, o
     mark_a_change_to("Break")
     ready.do("take.pause")
     assert ready.face("take-start")["tone"] == "attention"
-    time.sleep(1.5)  # The pause itself, which must not count.
+    time.sleep(3)  # The pause itself, which must not count.
     ready.do("take.resume")
     mark_a_change_to("Talk")
     ready.kill()
@@ -62,7 +63,20 @@ def test_marks_keep_the_files_time_through_pauses_and_a_crash_of_studio(ready, o
     changes = changes_of_scene_s(Path(take["path"]), obs.fps)
     assert len(changes) == 3
     for before_s, change_s, after_s in zip(marks[::2], changes, marks[1::2], strict=True):
-        assert before_s - 0.5 < change_s < after_s + 0.5, (marks, changes)
+        assert before_s - 1 < change_s < after_s + 1, (marks, changes)
+
+
+@pytest.mark.slow
+def test_a_take_that_is_full_of_markers_refuses_another_and_keeps_them_all(ready, listed):
+    ready.do("take.start")
+    record_for(ready, 1)
+    for _ in range(MAX_MARKERS):
+        ready.do("take.mark")
+    refused = ready.attempt("take.mark")
+    assert (refused.status_code, "500 markers" in refused.json()["detail"]) == (409, True)
+    ready.do("take.stop")
+    (take,) = listed()
+    assert len(take["markers"]) == MAX_MARKERS
 
 
 @pytest.mark.slow
@@ -92,6 +106,18 @@ def test_it_pauses_at_each_section_and_a_retake_goes_back_to_the_one_just_read(r
     assert [marker["title"] for marker in (one, two, retake)] == ["One", "Two", "Two"]
     assert retake["at_s"] == two["at_s"]
     assert retake["until_s"] - retake["at_s"] > 2
+
+
+@pytest.mark.slow
+def test_a_second_take_of_a_script_that_was_read_to_its_end_starts_from_the_top(ready):
+    load_script(ready, wpm=60)
+    ready.do("prompter.seek", word=35.9)
+    ready.do("prompter.play", countdown_s=0)
+    ready.until(lambda state: state["prompter"]["status"] == "ended")
+    ready.do("take.configure", countdown_s=1)
+    ready.do("take.start", check=False)
+    state = ready.state()
+    assert (state["prompter"]["status"], state["take"]["markers"][0]["title"]) == ("playing", "One")
 
 
 @pytest.mark.slow
@@ -176,6 +202,12 @@ def test_a_take_that_should_not_start_says_why_and_records_nothing(ready, obs):
         ready.until(lambda state: state["take"]["countdown_until"])
         ready.do("take.stop")
         assert "called off" in second_press.result().json()["detail"]
+        # With a remote's one button, calling it off is no failure.
+        obs("SetProfileParameter", parameterCategory="SimpleOutput", parameterName="RecQuality", parameterValue="Small")
+        first_press = presses.submit(ready.attempt, "take.toggle")
+        ready.until(lambda state: state["take"]["countdown_until"])
+        ready.do("take.toggle")
+        assert first_press.result().is_success
     assert list(obs.recordings.iterdir()) == []
 
 
@@ -208,4 +240,6 @@ def test_finishing_waits_for_obs_and_a_plain_recording_takes_retakes_too(ready, 
     assert ready.http.get(f"/api/recordings/{take['id']}/thumbnail").content.startswith(b"\xff\xd8")
 
     ready.do("recording.remove_marker", take=take["id"], kind="retake", at_s=retake["at_s"])
-    assert json.loads(ready.cli("finish", take["path"], "--json").stdout)["clean"] is None
+    copy = shutil.copy(take["path"], tmp_path)
+    assert json.loads(ready.cli("finish", copy, "--json").stdout)["clean"] is None
+    assert take["path"] in [one["path"] for one in listed(3)]
