@@ -61,7 +61,7 @@ def load_look(prompter: Prompter, params: LoadScriptParams) -> Look:
 
 @settings.define("prompter.load", "Put a script on the prompter", icon="scroll-text", look=load_look, phone=True)
 async def load(prompter: Prompter, params: LoadScriptParams) -> None:
-    """Shows it on every display, paused at its top."""
+    """Shows it on every display, paused at its top. The one that is there already carries on where it is."""
     await prompter.library.refresh()
     await prompter.load(prompter.library.find(params.script).id)
 

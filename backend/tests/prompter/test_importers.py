@@ -125,6 +125,12 @@ PAGE = (
 )
 
 
+def test_what_is_piped_is_markdown_unless_it_is_a_page():
+    for content in (b"# Talk\n\nHello **there**", b"<html><h1>Talk</h1><p>Hello <b>there</b>"):
+        script = parse(import_script("", content))
+        assert (script.title, script.spoken) == ("Talk", "Hello there")
+
+
 def test_html():
     text = import_script("saved", PAGE.encode("cp1251"))
     assert text == "## Привет\n\nOne *two* <b> \\&amp;  \nthree\n\n- A\n\n- B\n"

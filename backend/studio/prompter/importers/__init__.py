@@ -29,7 +29,7 @@ def import_script(name: str, content: bytes) -> str:
     if len(content) > MAX_FILE_BYTES:
         raise TooLarge(f"The file is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
     try:
-        text = refuse_if_long(tidy(_convert(PurePath(name).suffix.lower(), content)).strip("\n") + "\n")
+        text = refuse_if_long(tidy(_convert(name, content)).strip("\n") + "\n")
     except RecursionError:
         raise BadInput("The document is nested too deeply to be a script.") from None
     if not parse(text).blocks:
@@ -43,7 +43,8 @@ def script_name(file_name: str, text: str) -> str:
     return " ".join(text[:200].partition("\n")[0].split()[:5]) if not stem or stem.startswith(".") else stem
 
 
-def _convert(suffix: str, content: bytes) -> str:
+def _convert(name: str, content: bytes) -> str:
+    suffix = PurePath(name).suffix.lower()
     for signature, kind in SIGNATURES.items():
         if re.match(signature, content, re.DOTALL):
             raise BadInput(f"That is {kind}, not a script.", FORMATS)
@@ -58,6 +59,8 @@ def _convert(suffix: str, content: bytes) -> str:
         return text
     if suffix in (".html", ".htm", ".xhtml") or (suffix != ".txt" and html.PAGE.match(text)):
         return to_markdown(html.paragraphs(text))
+    if not name:  # What is piped is read as what is pasted.
+        return text
     return "\n".join(escape(line.strip()) for line in refuse_if_long(text).split("\n"))
 
 
