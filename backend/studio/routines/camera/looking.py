@@ -68,6 +68,7 @@ class Looking:
         self.preview_until_s = 0.0
         self._sight: asyncio.Task[Sight] | None = None
         self._lookers = 0
+        self._judging = False
 
     async def glimpse(self, source: str) -> Glimpse:
         obs = self.identity.obs
@@ -120,10 +121,15 @@ class Looking:
             await asyncio.sleep(INTERVAL_S)
 
     async def _from_device(self) -> AsyncGenerator[Glimpse]:
-        self.preview_until_s = 0
-        async with contextlib.aclosing(self.identity.cameras.frames(self.identity.camera().id, INTERVAL_S)) as frames:
-            async for frame in frames:
-                yield Glimpse(await asyncio.to_thread(picture.decode, frame))
+        """A preview steps aside for this, and then carries on."""
+        frames = self.identity.cameras.frames(self.identity.camera().id, INTERVAL_S)
+        self._judging = True
+        try:
+            async with contextlib.aclosing(frames):
+                async for frame in frames:
+                    yield Glimpse(await asyncio.to_thread(picture.decode, frame))
+        finally:
+            self._judging = False
 
     async def previews(self) -> AsyncGenerator[CameraPreview]:
         ended: str | None = None
@@ -154,7 +160,7 @@ class Looking:
     async def _device_previews(self, camera_id: str) -> AsyncGenerator[CameraPreview]:
         async with contextlib.aclosing(self.identity.cameras.frames(camera_id, PREVIEW_INTERVAL_S)) as frames:
             async for frame in frames:
-                if time.monotonic() > self.preview_until_s:
+                if self._judging or time.monotonic() > self.preview_until_s:
                     return
                 if image := await asyncio.to_thread(picture.decode, frame):
                     yield CameraPreview(image=await asyncio.to_thread(picture.to_data_uri, image), opened=True)

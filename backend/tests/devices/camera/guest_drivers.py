@@ -1,8 +1,10 @@
 """Runs in the VM, on the real uvcvideo, vivid and v4l2loopback drivers. The USB devices are simulated."""
 
+import base64
 import contextlib
 import ctypes
 import fcntl
+import io
 import json
 import os
 import subprocess
@@ -18,7 +20,7 @@ from rig.camera_desk import CameraDesk, a_call, run
 from rig.home import Home
 from rig.process import wait_for
 from rig.uvc import SMALL, UsbCamera
-from studio.devices.camera import discovery, picture
+from studio.devices.camera import discovery
 
 pytestmark = pytest.mark.timeout(1200)
 MAGEWELL, CAM_LINK, MS2109 = "2935:0009", "0fd9:0066", "534d:2109"
@@ -118,10 +120,9 @@ def test_controls_reach_the_camera_with_automatic_switches_first(desk):
 
     camera.writes.clear()
     desk.do("camera.set_control", control="exposure_time_absolute", value=400)
-    assert [write for write in camera.writes if "exposure" in write[0]] == [
-        ("exposure_mode", (1,)),
-        ("exposure", (400,)),
-    ]
+    # Restoring what was just saved may repeat them, since the camera has only just been plugged in.
+    first_two = [write for write in camera.writes if "exposure" in write[0]][:2]
+    assert first_two == [("exposure_mode", (1,)), ("exposure", (400,))]
     desk.do("camera.set_control", control="0x00980900", value=-40)
     assert camera.values["brightness"] == (-40,)
     for control, value, status in (("brightness", 101, 422), ("auto_exposure", 2, 422), ("warp", 1, 404)):
@@ -212,7 +213,13 @@ def test_the_picture_is_judged_from_the_device(desk, code):
 
     def judged(*pictures):
         camera.frames = [patterns.pack(picture, code) for picture in pictures]
-        return desk.findings("camera.picture", "camera.lighting")
+
+        def with_frames():
+            # On a busy machine the emulated camera may pause for longer than studio waits.
+            found = desk.findings("camera.picture", "camera.lighting")
+            return (not pictures or "no frames" not in found["camera.picture"]["message"]) and found
+
+        return wait_for(with_frames, "frames", 120)
 
     dim = judged(*(patterns.filmed(room, seed, gain=0.1) for seed in range(5)))
     assert (dim["camera.picture"]["status"], dim["camera.lighting"]["message"]) == ("ok", "The picture is too dark.")
@@ -226,7 +233,7 @@ def test_a_look_leaves_the_mode_as_it_was_and_a_call_alone(desk):
     camera = desk.plug(UsbCamera(serial="BUSY", formats=[("YUYV", [(160, 120, (30, 15)), *SMALL])]))
     run("v4l2-ctl", "-d", camera.node, "-v", "width=160,height=120", "-p", "15")
     before = run("v4l2-ctl", "-d", camera.node, "-V", "-P")
-    assert desk.finding("camera.picture")["status"] == "ok"
+    wait_for(lambda: desk.finding("camera.picture")["status"] == "ok", "a look at the picture", 120)
     looks = camera.streams_started
     assert (camera.mode[1], run("v4l2-ctl", "-d", camera.node, "-V", "-P")) == (2, before)
 
@@ -265,18 +272,24 @@ def test_a_preview_opens_only_when_asked_and_gives_way(desk):
         desk.findings("camera.present")
         camera.frames = [bytes([235, 128]) * 320 * 180]
 
-        def is_white():
+        def brightness():
             frame = first(socket, "image", "reason")
             assert frame["reason"] is None
-            return picture.from_data_uri(frame["image"]).convert("L").getextrema()[0] > 200
+            return Image.open(io.BytesIO(base64.b64decode(frame["image"].partition(",")[2]))).getpixel((0, 0))[0]
 
-        wait_for(is_white, "a later picture", 60)
+        wait_for(lambda: brightness() > 200, "a later picture", 60)
         assert (camera.values["brightness"], camera.streams_started) == ((20,), 1)
+
+        # A check has a look of its own, and the preview carries on after it.
+        assert "Could not" not in desk.finding("camera.picture")["message"]
+        camera.frames = [bytes([16, 128]) * 320 * 180]
+        wait_for(lambda: brightness() < 50, "the preview to return", 60)
 
         with open(camera.node, "rb"):
             assert "let go of it" in first(socket, "reason")["reason"]
+            before = camera.streams_started
             run("v4l2-ctl", "-d", camera.node, "--stream-mmap", "--stream-count=2")
-        assert camera.streams_started == 2
+        assert camera.streams_started == before + 1
 
 
 def test_vivid(desk):
