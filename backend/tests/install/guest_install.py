@@ -1,5 +1,6 @@
 """Runs in the VM: an ordinary user installs studio under real systemd and udev. The USB camera is simulated."""
 
+import json
 import os
 import pwd
 import shlex
@@ -13,8 +14,6 @@ import pytest
 from rig.process import wait_for
 from rig.service import STUDIO
 from rig.uvc import UsbCamera
-
-RULES = Path("/etc/udev/rules.d/70-studio.rules")
 
 
 def run(*command, **options):
@@ -87,9 +86,25 @@ def test_install_restore_crash_and_uninstall(as_user):
     replugging_restores_the_preset()
     assert "The panel is at" in run("journalctl", "-t", "studio", "-p", "6..6", "-o", "cat")
 
+    # The module is built outside the kernel's folder, so modprobe is told where. It still adds the options.
+    Path("/etc/modprobe.d/built.conf").write_text(
+        f"install v4l2loopback insmod {os.environ['V4L2LOOPBACK']} $CMDLINE_OPTS\n"
+    )
+    run_what_it_printed(as_user(STUDIO, "install", "--virtual-camera"))
+
+    def virtual():
+        return json.loads(as_user(STUDIO, "status", "--json"))["cameras"]["virtual"]
+
+    wait_for(lambda: virtual()["status"] == "idle", "the virtual camera", 120)
+    assert virtual()["exclusive_caps"]
+    assert Path("/sys/class/video4linux", Path(virtual()["node"]).name, "name").read_text() == "OBS Virtual Camera\n"
+    wait_for(lambda: subprocess.run(["rmmod", "v4l2loopback"]).returncode == 0, "the module to unload")
+    run("/lib/systemd/systemd-modules-load")
+    assert Path("/sys/module/v4l2loopback").exists()
+
     run_what_it_printed(as_user(STUDIO, "uninstall"))
     assert not Path(f"/proc/{pid}").exists()
-    assert not RULES.exists()
+    assert not [*Path("/etc/udev/rules.d").glob("*studio*"), *Path("/etc").glob("mod*.d/studio*")]
     left = {path.name for path in Path("/home/ordinary").rglob("*") if path.is_file() or path.is_symlink()}
     assert "camera.json" in left
     assert not left & {"studio.service", "studio.desktop"}
