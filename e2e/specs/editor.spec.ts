@@ -56,6 +56,27 @@ test.describe(() => {
     }
   });
 
+  test("a number stays as it is typed, and a form's changes are dropped only when asked", async ({ page, rig }) => {
+    await edit(page, rig);
+    await editable(page, "quiet").click();
+    const gain = page.getByRole("group", { name: "Step 1" }).getByRole("spinbutton");
+    await gain.clear();
+    await gain.pressSequentially("-0.05");
+    await button(page, "Done").click();
+    await button(page, "Keep editing").click();
+    await button(page, "Save").click();
+    const saved = async () => (await rig.state()).deck.layout.keys[1].steps[0].params;
+    await expect.poll(saved).toEqual({ gain_db: -0.05 });
+
+    await expect(gain).toBeHidden();
+    await editable(page, "quiet").click();
+    await gain.fill("3");
+    await editable(page, "mute").click();
+    await button(page, "Discard").click();
+    await expect(page.getByText("studio press mute")).toBeVisible();
+    expect(await saved()).toEqual({ gain_db: -0.05 });
+  });
+
   test("presets, arranging, pages and undo", async ({ page, rig }) => {
     await edit(page, rig);
     await button(page, "Push to talk").click();

@@ -4,7 +4,7 @@ import { body, http } from "../api/client";
 import { useLive } from "../api/live";
 import type { ActionInfo, Params } from "../api/types";
 import { useFetched } from "../api/useFetched";
-import { Field, named, type Option, Select, Switch, TextField } from "./fields";
+import { Field, NumberField, named, type Option, Select, Switch, TextField } from "./fields";
 import { type Parameter, parametersOf } from "./parameters";
 
 type Props = { action: ActionInfo; values: Params; onChange: (values: Params) => void; without?: string };
@@ -45,23 +45,26 @@ function Input(props: InputProps) {
   }
   if (type === "boolean") return <Choice {...props} options={YES_NO} read={(text) => text === "true"} />;
   if (type === "object" || type === "array") return <JsonInput {...props} />;
-  const common = {
-    label,
-    hint,
-    required,
-    placeholder: String(parameter.default ?? ""),
-    value: String(values[parameter.name] ?? ""),
-  };
-  if (type === "string")
-    return <TextField {...common} maxLength={parameter.maxLength} onChange={(text) => onChange(text || undefined)} />;
+  const common = { label, hint, required, placeholder: String(parameter.default ?? "") };
+  const given = values[parameter.name];
+  if (type === "string") {
+    return (
+      <TextField
+        {...common}
+        value={String(given ?? "")}
+        maxLength={parameter.maxLength}
+        onChange={(text) => onChange(text || undefined)}
+      />
+    );
+  }
   return (
-    <TextField
+    <NumberField
       {...common}
-      type="number"
+      value={typeof given === "number" ? given : undefined}
       min={parameter.minimum}
       max={parameter.maximum}
       step={type === "integer" ? 1 : "any"}
-      onChange={(text) => onChange(text === "" ? undefined : Number(text))}
+      onChange={onChange}
     />
   );
 }

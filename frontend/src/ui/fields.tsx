@@ -1,5 +1,5 @@
 /** Controls that show the real state: each asks for a change, and moves when its `value` does. */
-import { type InputHTMLAttributes, type ReactNode, useId } from "react";
+import { type InputHTMLAttributes, type ReactNode, useId, useState } from "react";
 import { Button } from "./Button";
 import { useWork } from "./useWork";
 
@@ -42,6 +42,21 @@ export function TextField({ label, hint, onChange, ...rest }: TextProps) {
         />
       )}
     </Field>
+  );
+}
+
+type NumberProps = Omit<TextProps, "value" | "onChange"> & Control<number | undefined>;
+
+/** Keeps the text as it is typed, since "1.0" and "-0" are on the way to 1.05 and -0.5. */
+export function NumberField({ value, onChange, ...rest }: NumberProps) {
+  const [typed, setTyped] = useState("");
+  const read = (text: string) => (text === "" ? undefined : Number(text));
+  function edit(text: string): void {
+    setTyped(text);
+    onChange(read(text));
+  }
+  return (
+    <TextField {...rest} type="number" value={read(typed) === value ? typed : String(value ?? "")} onChange={edit} />
   );
 }
 

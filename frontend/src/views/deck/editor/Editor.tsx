@@ -14,6 +14,7 @@ import { KeyForm } from "./KeyForm";
 import { Presets } from "./Presets";
 import { PageTab, Slot } from "./Slot";
 import { useHistory } from "./useHistory";
+import { useUnsaved } from "./useUnsaved";
 
 /** What the side pane, or on a narrow screen the sheet, is showing. */
 type Pane =
@@ -27,6 +28,7 @@ export default function Editor() {
   const page = pageShown(layout, useSignal(chosenPage));
   const [pane, setPane] = useState<Pane>(null);
   const [, run] = useWork();
+  const { setUnsaved, leaving, question } = useUnsaved();
   const sensors = useSensors(useSensor(PointerSensor, { activationConstraint: { distance: 6 } }));
   const selected = pane && "id" in pane ? layout.keys.find(({ id }) => id === pane.id) : undefined;
   const slotWanted = pane && "slot" in pane ? pane.slot : null;
@@ -44,12 +46,15 @@ export default function Editor() {
     return () => removeEventListener("keydown", listener);
   }, []);
 
+  /** The socket can show a change before its reply comes, and by then another pane may be open. */
+  const closeThisPane = () => setPane((now) => (now === pane ? null : now));
+
   /** Saves a layout whose newest key is the one to show next. */
   async function changeAndShow(next: Layout): Promise<void> {
     const added = next.keys.find((key) => !layout.keys.some(({ id }) => id === key.id));
     await change(next);
     if (added?.page) chosenPage.set(added.page);
-    setPane(null);
+    closeThisPane();
   }
   const add = (name: string, behaviour: Behaviour) =>
     changeAndShow(edits.add(layout, name, behaviour, page, slotWanted));
@@ -58,7 +63,7 @@ export default function Editor() {
     const key = edits.keyAt(layout, { page, slot });
     if (pane?.show !== "moving") return setPane(key ? { show: "key", id: key.id } : { show: "presets", slot });
     await change(edits.move(layout, pane.id, { page, slot }));
-    setPane(null);
+    closeThisPane();
   }
   function drop({ active, over }: DragEndEvent): void {
     const [id, target] = [String(active.id), over?.data.current as { page?: string; slot?: number } | undefined];
@@ -79,7 +84,16 @@ export default function Editor() {
   function paneContent() {
     if (pane?.show === "options") return <DeckOptions layout={layout} page={page} onChange={change} onReset={reset} />;
     if (pane?.show === "new")
-      return <KeyForm key="new" layout={layout} page={page} slot={slotWanted} onSave={changeAndShow} />;
+      return (
+        <KeyForm
+          key="new"
+          layout={layout}
+          page={page}
+          slot={slotWanted}
+          onSave={changeAndShow}
+          onUnsaved={setUnsaved}
+        />
+      );
     if (!selected || pane?.show !== "key")
       return <Presets onPick={add} onCustom={() => setPane({ show: "new", slot: slotWanted })} />;
     return (
@@ -90,9 +104,10 @@ export default function Editor() {
         slot={selected.slot}
         saved={selected}
         onSave={changeAndShow}
+        onUnsaved={setUnsaved}
       >
-        <Button icon="move" label="Move" onClick={() => setPane({ show: "moving", id: selected.id })} />
-        <Button icon="copy" label="Duplicate" onClick={() => add(selected.id, selected)} />
+        <Button icon="move" label="Move" onClick={leaving(() => setPane({ show: "moving", id: selected.id }))} />
+        <Button icon="copy" label="Duplicate" onClick={leaving(() => add(selected.id, selected))} />
         <Button
           icon="trash-2"
           kind="danger"
@@ -118,7 +133,7 @@ export default function Editor() {
             <h1 className="grow truncate">Editing</h1>
             <Button kind="quiet" icon="undo-2" label="Undo" disabled={!undo} onClick={undo} />
             <Button kind="quiet" icon="redo-2" label="Redo" disabled={!redo} onClick={redo} />
-            <Button kind="primary" onClick={() => editing.set(false)}>
+            <Button kind="primary" onClick={leaving(() => editing.set(false))}>
               Done
             </Button>
           </div>
@@ -133,7 +148,7 @@ export default function Editor() {
               kind="quiet"
               icon="layout-grid"
               label="Pages and grid"
-              onClick={() => setPane({ show: "options" })}
+              onClick={leaving(() => setPane({ show: "options" }))}
             />
           </div>
           <Grid layout={layout}>
@@ -144,7 +159,7 @@ export default function Editor() {
                   slot={slot}
                   deckKey={key}
                   selected={key ? key === selected : slot === slotWanted}
-                  onTap={() => run(() => tap(slot))}
+                  onTap={() => run(key && key === selected ? () => tap(slot) : leaving(() => tap(slot)))}
                   onNudge={(across, down) => key && run(() => nudge(key.id, slot + across + down * columns))}
                 />
               ))
@@ -159,10 +174,11 @@ export default function Editor() {
         <aside className={`pane ${pane && pane.show !== "moving" ? "open" : ""}`} aria-label={title}>
           <header className="row">
             <h2 className="grow">{title}</h2>
-            {pane && <Button kind="quiet" icon="x" label="Close" onClick={() => setPane(null)} />}
+            {pane && <Button kind="quiet" icon="x" label="Close" onClick={leaving(() => setPane(null))} />}
           </header>
           {paneContent()}
         </aside>
+        {question}
       </div>
     </DndContext>
   );

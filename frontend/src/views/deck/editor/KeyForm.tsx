@@ -1,4 +1,4 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type FormEvent, type ReactNode, useEffect, useState } from "react";
 import { body, http, Problem } from "../../../api/client";
 import { useSlice } from "../../../api/live";
 import type { Behaviour, Key, Layout } from "../../../api/types";
@@ -38,6 +38,7 @@ type Props = {
   slot: number | null;
   saved?: Key;
   onSave: (layout: Layout) => Promise<void>;
+  onUnsaved: (unsaved: boolean) => void;
   children?: ReactNode;
 };
 
@@ -46,7 +47,7 @@ function edited(key?: Key) {
   return { draft: behaviourOf(key ?? BLANK), pinned: key?.page === null, shortcut: key?.shortcut ?? "" };
 }
 
-export function KeyForm({ layout, page, slot, saved, onSave, children }: Props) {
+export function KeyForm({ layout, page, slot, saved, onSave, onUnsaved, children }: Props) {
   const actions = useFetched(() => body(http.GET("/api/actions"))) ?? [];
   const { command } = useSlice("service");
   const [opened] = useState(() => JSON.stringify(edited(saved)));
@@ -56,6 +57,11 @@ export function KeyForm({ layout, page, slot, saved, onSave, children }: Props) 
   const [, run] = useWork();
   const change = (part: Partial<Behaviour>) => setForm({ ...form, draft: { ...draft, ...part } });
   const [onTitle, offTitle] = STEP_TITLES[draft.kind];
+  const unsaved = JSON.stringify(form) !== opened;
+  useEffect(() => {
+    onUnsaved(unsaved);
+    return () => onUnsaved(false);
+  }, [unsaved, onUnsaved]);
 
   function save(): Promise<void> {
     if (JSON.stringify(edited(saved)) !== opened) {
@@ -154,7 +160,7 @@ export function KeyForm({ layout, page, slot, saved, onSave, children }: Props) 
       <footer className="row wrap">
         {children}
         <span className="grow" />
-        <Button kind="primary" submit disabled={JSON.stringify(form) === opened}>
+        <Button kind="primary" submit disabled={!unsaved}>
           Save
         </Button>
       </footer>
