@@ -48,9 +48,14 @@ export default function Palette({ onClose }: { onClose: () => void }) {
   const [busy, run] = useWork();
 
   async function perform(action: ActionInfo): Promise<void> {
-    const answer = JSON.stringify(await call(action.name, values), null, 2);
-    if (answer !== "{}" && parametersOf(action).length > 0) return setResult(answer);
-    toast({ message: `Done: ${action.title}.`, tone: "good" });
+    const answer = (await call(action.name, values)) as { status?: string; ready?: boolean };
+    const text = JSON.stringify(answer, null, 2);
+    if (text !== "{}" && parametersOf(action).length > 0) return setResult(text);
+    toast(
+      answer.ready === false
+        ? { message: "The desk is not ready.", remedy: "The Ready view says why.", tone: "attention" }
+        : { message: `${answer.status === "running" ? "Started" : "Done"}: ${action.title}.`, tone: "good" },
+    );
     onClose();
   }
 

@@ -2,15 +2,14 @@
 import type { State } from "../../api/types";
 
 export type FramingState = State["framing"];
+
+import { clamp } from "../../ui/format";
+
 export type Framing = NonNullable<FramingState["framing"]>;
 export type Camera = State["cameras"]["cameras"][number];
 export type Point = { x: number; y: number };
 
 export const WIDEST: Framing = { zoom: 1, pan: 0, tilt: 0 };
-
-function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
-}
 
 export function windowOf({ zoom, pan, tilt }: Framing) {
   const size = 1 / zoom;

@@ -1,5 +1,5 @@
 import { act } from "../../api/client";
-import { useFrame, useLive } from "../../api/live";
+import { useFrame, useLive, useViewer } from "../../api/live";
 import type { Finding } from "../../api/types";
 import { Button } from "../../ui/Button";
 import { MicLevel } from "../../ui/MicLevel";
@@ -53,9 +53,10 @@ function ObsPicture() {
 
 /** Looking holds the camera, which a call would then find busy, so it waits to be asked. */
 function CameraPicture() {
+  const { desk } = useViewer();
   const frame = useFrame("camera.preview");
   if (frame?.image) return <Picture src={frame.image} alt="The camera's picture" />;
-  if (!frame?.can_open) return <p className="soft small">{frame?.reason}</p>;
+  if (!frame?.can_open || !desk) return <p className="soft small">{frame?.reason}</p>;
   return (
     <Button icon="eye" onClick={() => act("camera.set_preview", { enabled: true })}>
       Show the camera for a moment
