@@ -1,5 +1,6 @@
 """Child processes that cannot outlive their owner, and waiting for conditions."""
 
+import collections
 import contextlib
 import os
 import signal
@@ -80,18 +81,24 @@ def wait_for(condition: Callable[[], T | None], what: str = "a condition", timeo
 
 
 def _ports() -> Iterator[int]:
-    # Below the range of outgoing connections, which could take a port while its server is being restarted,
-    # and starting from the process id, so that rigs running side by side keep apart.
+    # Below the range of outgoing connections, which could take a port while its server is being restarted.
     start = os.getpid() % 200 * 100
     while True:
         yield from (10_000 + (start + offset) % 20_000 for offset in range(20_000))
 
 
 _candidates = _ports()
+_claims: collections.deque[socket.socket] = collections.deque()
+MOST_CLAIMS = 100
 
 
 def free_port() -> int:
+    """Its server binds it only later, so a name in the kernel keeps other rigs off it meanwhile."""
     while True:
-        with socket.socket() as probe, contextlib.suppress(OSError):
-            probe.bind(("0.0.0.0", port := next(_candidates)))
+        with socket.socket() as probe, socket.socket(socket.AF_UNIX) as claim, contextlib.suppress(OSError):
+            claim.bind(f"\0studio-rig-{(port := next(_candidates))}")
+            probe.bind(("0.0.0.0", port))
+            _claims.append(claim.dup())
+            if len(_claims) > MOST_CLAIMS:
+                _claims.popleft().close()
             return port

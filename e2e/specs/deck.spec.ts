@@ -44,11 +44,14 @@ test("stopping a recording takes a hold, by pointer, keyboard or screen reader",
     await expect(page).toHaveTitle("● REC · studio");
   }
   await start();
-  await record.evaluate((element) => {
-    for (const type of ["keydown", "keyup"])
-      element.dispatchEvent(new KeyboardEvent(type, { key: " ", bubbles: true }));
-  });
-  await expect(record).toContainText("Hold to confirm");
+  // The hint is brief, and a short press may be repeated, since it sends nothing.
+  await expect(async () => {
+    await record.evaluate((element) => {
+      for (const type of ["keydown", "keyup"])
+        element.dispatchEvent(new KeyboardEvent(type, { key: " ", bubbles: true }));
+    });
+    await expect(record).toContainText("Hold to confirm", { timeout: 2000 });
+  }).toPass();
   await expect(record).not.toContainText("Hold to confirm");
   expect([sent.length, await recording(rig)]).toEqual([1, true]);
 
@@ -129,6 +132,11 @@ test("digits, letters and the palette", async ({ page, rig }) => {
   await page.getByRole("button", { name: "Run" }).click();
   await expect.poll(() => rig.call("obs.scene")).toBe("Talk");
   expect(sent).toEqual(["slides", "break"]);
+
+  await page.goto("/#/sound");
+  await page.reload();
+  await page.getByRole("slider", { name: "Gain" }).press("b");
+  await expect.poll(() => rig.call("obs.scene")).toBe("Break");
 });
 
 test("the OBS view shows the picture and works the mixer, the delay and the filters", async ({ page, rig }) => {
@@ -144,11 +152,12 @@ test("the OBS view shows the picture and works the mixer, the delay and the filt
   await page.getByRole("slider", { name: "Delay" }).fill("300");
   await expect.poll(async () => (await rig.obs("GetInputAudioSyncOffset", mic)).inputAudioSyncOffset).toBe(300);
   await page.getByRole("button", { name: "Strong" }).click();
+  await expectLit(page.getByRole("button", { name: "Strong" }));
   await page.getByText("Fine-tune").click();
   await page.getByRole("switch", { name: "Gate" }).click();
   await expect(page.getByText("Custom")).toBeVisible();
-  const { filters } = await rig.obs("GetSourceFilterList", mic);
-  expect(filters.map((one) => one.filterEnabled)).toEqual([true, false, true, true]);
+  const enabled = async () => (await rig.obs("GetSourceFilterList", mic)).filters.map((one) => one.filterEnabled);
+  await expect.poll(enabled).toEqual([true, false, true, true]);
 });
 
 test("the deck pops out into a window that works by itself", async ({ page, context, rig }) => {

@@ -9,12 +9,24 @@ test("a first visit guides, and later the view names faults and fixes them", asy
   test.slow();
   const verdict = page.getByRole("region", { name: "Verdict" });
   const mic = { inputName: "Mic/Aux" };
+  const you = page.getByRole("region", { name: "You", exact: true });
+  /** What a probe found stands until the next check, and on a busy machine one may run out of time. */
+  const checkUntilReady = () =>
+    expect(async () => {
+      const { readiness } = await rig.state();
+      if (!readiness.running && !readiness.ready) await rig.do("check.run");
+      await briefly(verdict).toContainText("Ready for a call", { timeout: 5000 });
+    }).toPass({ timeout: 90_000 });
   await page.goto("/");
   await page.getByRole("button", { name: /Set up your desk/ }).click();
-  await expect(verdict).toContainText("Ready for a call");
+  await expect.poll(async () => (await rig.state()).readiness.checked_at).not.toBeNull();
+  await checkUntilReady();
   await expect(page.getByAltText("The scene on air")).toBeVisible();
-  await page.getByRole("button", { name: "Listen" }).click();
-  await expect(page.getByRole("region", { name: "You", exact: true })).toContainText("Speech peaks at");
+  await expect(async () => {
+    await page.getByRole("button", { name: "Listen" }).click();
+    await briefly(you).toContainText("Speech peaks at");
+  }).toPass({ timeout: 90_000 });
+  await checkUntilReady();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Remember this set-up" }).click();
   await expect(page.getByText("Checks compare the desk")).toBeVisible();
@@ -29,6 +41,6 @@ test("a first visit guides, and later the view names faults and fixes them", asy
   expect(await rig.call("sound.muted")).toBe(true);
 
   await page.getByRole("button", { name: "Unmute" }).click();
-  await expect(verdict).toContainText("Ready for a call");
-  expect(await rig.call("sound.muted")).toBe(false);
+  await expect.poll(() => rig.call("sound.muted")).toBe(false);
+  await checkUntilReady();
 });

@@ -101,6 +101,7 @@ test("three sections, a pause and a retake become a finished file", async ({ rig
   await readInto(1);
   await recordFor(rig, 1);
   await show("Flub");
+  await afterSomeFrames(rig);
   await recordFor(rig, 0.6);
   await show("Green");
   await afterSomeFrames(rig);
@@ -152,7 +153,8 @@ test("a clap and a nudge set the delay of OBS and of calls, and a phone warns be
   await page.goto("/#/sync");
   await page.getByRole("button", { name: "With a clap" }).click();
   await page.getByRole("button", { name: "Record a clap" }).click();
-  await expect(page.getByText("Clap now")).toBeVisible();
+  // `expect` looks only once a second, and the recording lasts five.
+  await page.waitForFunction(() => document.body.textContent?.includes("Clap now"));
   execFileSync("paplay", ["-d", "desk_mic_feed", clap], { env });
 
   await phone.goto(`${new URL(phone.url()).origin}/#/sync`);

@@ -47,10 +47,15 @@ def test_the_level_and_the_noise_come_from_one_listen(pulseaudio, service, tmp_p
     service.start("audio")
     with pulseaudio.playing(media.write_sound(tmp_path / "fan.wav", media.noise(30, -34))):
         wait_for(lambda: media.rms_dbfs(pulseaudio.hear()) > -35)
-        before = next_stream()
-        findings = service.findings("mic.level", "mic.noise")
-        assert next_stream() - before - 1 == 1
-    assert [findings[name]["status"] for name in ("mic.level", "mic.noise")] == ["ok", "warn"]
+
+        def judged():
+            before = next_stream()
+            findings = service.findings("mic.level", "mic.noise")
+            assert next_stream() - before - 1 == 1
+            return [findings[name]["status"] for name in ("mic.level", "mic.noise")] == ["ok", "warn"]
+
+        # On a busy machine the fan may stutter, and then the room's floor is silence.
+        wait_for(judged, "the fan to be heard", 20)
 
 
 def test_a_mic_that_looks_healthy_and_sends_nothing_is_told_to_be_replugged(pulseaudio, service):

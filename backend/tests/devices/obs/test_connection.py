@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from websockets.sync.server import serve
 
-from rig.process import free_port
+from rig.process import free_port, wait_for
 from studio.core.config import ObsConfig
 from studio.core.errors import Disabled, NeedsAttention, Unavailable
 from studio.devices.obs.client import ObsClient
@@ -62,7 +62,7 @@ def test_a_frozen_obs_ends_the_press_and_holds_up_nothing_else(obs, pulseaudio, 
     assert link_when(studio, lambda link: link["reason"])["reason"] == "OBS is not answering."
     obs.child.thaw()
     link_when(studio, is_ready)
-    assert studio.state()["obs"]["program"] == obs.scene()
+    wait_for(lambda: studio.state()["obs"]["program"] == obs.scene())
 
     obs.child.freeze()
     studio.stop()
@@ -78,7 +78,7 @@ def test_each_refused_password_has_its_own_message_and_is_tried_once(obs, servic
     assert (link["status"], link["reason"]) == ("needs_attention", "OBS refused the password in config.toml.")
     assert service.attempt("obs.reconnect").status_code == 503
     service.stop()
-    assert (obs.home.logs / "obs.log").read_text().count("4009") == 2
+    assert (obs.home.logs / "obs.log").read_text().count("code `4009`") == 2
 
     service.configure("")
     settings.write_text(original.replace(obs.password, "stale-secret"))
