@@ -67,8 +67,8 @@ def build(config: Config, folder: Path, config_warnings: Sequence[str] = ()) -> 
     checker = preflight.attach(desk, config_warnings, parts.audio, parts.obs, framer, host.attach(desk))
 
     deck = Deck(desk)
-    presses = Presses(deck, desk.catalogue)
-    holds = Holds(presses, desk.documents, step("mic.set_mute", muted=True), lambda: parts.audio.mutes_asked)
+    presses = Presses(deck, desk.catalogue, mutes_asked=lambda: parts.audio.mutes_asked)
+    holds = Holds(presses, desk.documents, silence=step("mic.set_mute", muted=True))
     desk.keepers += [deck.keep, holds.keep]
 
     routers = [

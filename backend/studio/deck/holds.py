@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import logging
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from studio.core.action import FIX, Caller
@@ -30,18 +29,17 @@ class _Hold:
     key: Key
     caller: Caller
     was_lit: bool
-    mutes_asked: int = 0
+    mutes_seen: int | None = None
     lease: str = field(default_factory=lambda: secrets.token_hex(8))
     renewed: asyncio.Event = field(default_factory=asyncio.Event)
     busy: asyncio.Lock = field(default_factory=asyncio.Lock)
 
 
 class Holds:
-    def __init__(self, presses: Presses, documents: Documents, silence: Step, mutes_asked: Callable[[], int]) -> None:
+    def __init__(self, presses: Presses, documents: Documents, silence: Step) -> None:
         """`silence` is the last resort for a key that opened the mic and has no step that closes it."""
         self._presses = presses
         self._silence = silence
-        self._mutes_asked = mutes_asked
         self._owed = documents.open("holds", Owed())
         self._held: dict[str, _Hold] = {}
         self._watchers: set[asyncio.Task[None]] = set()
@@ -60,7 +58,7 @@ class Holds:
         async with hold.busy:
             await self._note_owed()
             await self._presses.run(key.steps, caller)
-            hold.mutes_asked = self._mutes_asked()
+            hold.mutes_seen = self._presses.mutes_asked()
         return hold.lease
 
     def renew(self, key_id: str, lease: str, caller: Caller) -> str:
@@ -75,10 +73,9 @@ class Holds:
             if abandoned:
                 await self._lapse(hold, KEEP_TRYING_S)
                 return
-            # A mute from before or during a cough stands. If this fails, the lease runs out and closes the mic.
-            may_unmute = not hold.was_lit and hold.mutes_asked == self._mutes_asked()
-            steps = self._presses.release_steps(hold.key.off_steps, may_unmute=may_unmute)
-            await self._presses.run(steps, caller)
+            # A cough while muted leaves the mic muted. If this fails, the lease runs out and closes it.
+            steps = self._presses.release_steps(hold.key.off_steps, may_unmute=not hold.was_lit)
+            await self._presses.run(steps, caller, hold.mutes_seen)
             del self._held[key_id]
             await self._note_owed()
 

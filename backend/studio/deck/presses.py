@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from studio.core.action import Caller
 from studio.core.catalogue import Catalogue
@@ -12,9 +12,10 @@ from studio.deck.deck import Deck
 
 
 class Presses:
-    def __init__(self, deck: Deck, catalogue: Catalogue) -> None:
+    def __init__(self, deck: Deck, catalogue: Catalogue, mutes_asked: Callable[[], int]) -> None:
         self.deck = deck
         self.catalogue = catalogue
+        self.mutes_asked = mutes_asked
         self._running: set[str] = set()
         self._fading: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._newest_move: dict[str, object] = {}
@@ -71,10 +72,17 @@ class Presses:
         for step in steps:
             self.catalogue.bind(step).authorise(caller)
 
-    async def run(self, steps: Sequence[Step], caller: Caller) -> None:
+    async def run(self, steps: Sequence[Step], caller: Caller, mutes_seen: int | None = None) -> None:
+        """If somebody mutes the desk between its steps, or has since `mutes_seen`, no later step opens the mic."""
+        overruled = False
         for number, step in enumerate(steps, 1):
+            if number > 1 or mutes_seen is None:
+                mutes_seen = self.mutes_asked()
             if step.wait_ms:
                 await asyncio.sleep(step.wait_ms / 1000)
+            overruled |= mutes_seen != self.mutes_asked()
+            if overruled and step.action.startswith("mic.") and self.catalogue.bind(step).unmutes:
+                continue
             try:
                 await self.catalogue.run(step, caller)
             except StudioError as error:

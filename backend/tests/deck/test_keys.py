@@ -113,6 +113,26 @@ def test_a_cough_key_unmutes_only_on_a_deliberate_release_of_a_mic_that_was_live
     assert pulseaudio.muted()
 
 
+def test_a_mute_made_while_a_key_waits_stands(pulseaudio, desk):
+    reopen = step("mic.set_mute", muted=False) | {"wait_ms": 1000}
+    desk.set_keys({"id": "moment", "steps": [step("mic.set_mute"), reopen, step("mic.set_gain", gain_db=-9)]})
+    post(desk.http, "moment").raise_for_status()
+    assert not pulseaudio.muted()
+
+    def muted_in_time():
+        desk.do("mic.set_mute", muted=False)
+        desk.do("mic.set_gain", gain_db=0)
+        with ThreadPoolExecutor() as pool:
+            pressed = pool.submit(post, desk.http, "moment")
+            wait_for(lambda: pulseaudio.muted() or pressed.done())
+            desk.do("mic.set_mute")
+            in_time = round(pulseaudio.gain_db()) == 0
+        return pressed.result().is_success and in_time and pulseaudio.muted()
+
+    wait_for(muted_in_time)
+    assert round(pulseaudio.gain_db()) == -9
+
+
 def test_a_lapsed_hold_closes_the_mic_even_with_no_step_that_does_and_with_the_server_away(pulseaudio, desk):
     toggles = {"steps": [step("mic.toggle_mute")], "off_steps": [step("mic.toggle_mute")]}
     desk.set_keys({"id": "odd", "kind": "momentary"} | toggles)

@@ -18,11 +18,11 @@ const TITLES = { deck: "Pair a phone", prompter: "Open the prompter on a phone",
 /** Turns phone access on, and shows a code that pairs one phone and opens a page on it. For the desk only. */
 export function Invitation({ page, onClose }: { page: keyof typeof TITLES; onClose: () => void }) {
   const lan = useSlice("lan");
-  const { inviting, phones } = useSlice("phones");
+  const { inviting } = useSlice("phones");
   const [invited, setInvited] = useState<Invited>();
   const [problem, setProblem] = useState<Problem>();
-  const [pairedBefore] = useState(phones);
-  const paired = !inviting && phones.some(({ id }) => pairedBefore.every((one) => one.id !== id));
+  const [wasInviting, setWasInviting] = useState(false);
+  if (invited && inviting && !wasInviting) setWasInviting(true);
 
   async function invite(address?: string): Promise<void> {
     setProblem(undefined);
@@ -40,7 +40,7 @@ export function Invitation({ page, onClose }: { page: keyof typeof TITLES; onClo
   }
   return (
     <Dialog title={TITLES[page]} onClose={onClose}>
-      {paired ? (
+      {wasInviting && !inviting ? (
         <Empty icon="circle-check" title="The phone is paired" about="It stays paired until you revoke it in Settings.">
           <Button kind="primary" onClick={onClose}>
             Done

@@ -35,7 +35,7 @@ class Audio(Driver[AudioState]):
         """The instances that a person made the default in the desktop's mixer. They go before the saved order."""
         self.glances = Glances()
         self.mutes_asked = 0
-        """Tells a key that mutes while it is held that somebody else has muted meanwhile."""
+        """Tells a key that is held, or waits between its steps, that somebody has muted meanwhile."""
         self._pulse: Pulse | None = None
         self._defaults: Defaults | None = None
         self._listed: dict[str, Any] = {}

@@ -43,6 +43,7 @@ class DeskMute:
         # Held in memory and saved afterwards: mute waits for no disk, and works on a full one.
         self._now = saved.value
         self._seen_open: set[str] = set()
+        self._last_open: set[str] = set()
         self._arrived_at: dict[str, float] = {}
         self._ports: dict[str, str | None] = {}
         self._began_on_a_mic: set[int] = set()
@@ -98,7 +99,7 @@ class DeskMute:
     async def _follow(self, state: AudioState) -> None:
         now, path = self._now, state.voice_path
         self._note_arrivals(state)
-        settled = [one for one in path if time.monotonic() - self._arrived_at[one.instance] > RESTORING_S]
+        settled = [one for one in path if self._has_settled(one)]
         if now.muted and any(not source.muted and source.instance in now.seen_muted for source in settled):
             await self._unmute()
         elif (now.muted and self._leak(state)) or any(one.muted and one.instance in self._seen_open for one in path):
@@ -165,11 +166,15 @@ class DeskMute:
         def arrived_at(source: Input) -> float:
             if self._ports.get(source.instance, source.port) != source.port:
                 return time.monotonic()
-            while_muted = self._now.muted and source.instance not in self._now.seen_muted
-            return self._arrived_at.get(source.instance, time.monotonic() if while_muted else -RESTORING_S)
+            now = self._now
+            watched = source.instance not in now.seen_muted if now.muted else source.id in now.silenced
+            return self._arrived_at.get(source.instance, time.monotonic() if watched else -RESTORING_S)
 
         self._arrived_at = {source.instance: arrived_at(source) for source in state.sources}
         self._ports = {source.instance: source.port for source in state.sources}
+
+    def _has_settled(self, source: Input) -> bool:
+        return time.monotonic() - self._arrived_at[source.instance] > RESTORING_S
 
     def _note(self, state: AudioState) -> None:
         self._note_arrivals(state)
@@ -179,8 +184,10 @@ class DeskMute:
         if self._now.muted:
             self._now = self._now.but(seen_muted=tuple(one.instance for one in state.voice_path if one.muted))
         else:
-            opened = {source.id for source in state.sources if not source.muted}
+            # One that came back open and stayed so is no longer studio's to open.
+            opened = {one.id for one in state.sources if one.instance in self._last_open and self._has_settled(one)}
             self._now = self._now.but(silenced=tuple(name for name in self._now.silenced if name not in opened))
+        self._last_open = {source.instance for source in state.sources if not source.muted}
 
     async def _save(self) -> None:
         try:
