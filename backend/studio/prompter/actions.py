@@ -86,7 +86,7 @@ def play_look(prompter: Prompter, params: Params) -> Look:
 async def play(prompter: Prompter, params: PlayScriptParams) -> None:
     """Scrolls the text, or follows your voice if that is on. At the end it starts again from the top."""
     state = prompter.playback.state.value
-    usual_s = state.countdown_s if state.word == 0 or state.status == "ended" else 0
+    usual_s = state.countdown_s if state.word == 0 or prompter.playback.finished else 0
     if state.status != "counting":
         prompter.playback.play(usual_s if params.countdown_s is None else params.countdown_s)
 

@@ -201,9 +201,11 @@ class Playback:
         self._settle()
         if word < self._now.word:
             self._aim(word)
+        elif word - self._now.word > 2 * SKIP_WORDS:
+            # After a long skip, the words before the new place may lie in a section that was not read.
+            self._aim(max(word - SKIP_WORDS, self.sections[self.script.section_at(word - 1)].start))
         elif word - self._now.word > SKIP_WORDS:
-            # The words that found the new place were read, but they may reach back into a section that was not.
-            self._aim(max(word - SKIP_WORDS, self.sections[self.script.section_at(word)].start))
+            self._aim(word - SKIP_WORDS)
         self._advance(word)
 
     def _change(self, **changes: object) -> None:

@@ -178,3 +178,14 @@ async def test_a_speaker_who_skips_to_a_section_runs_its_cues_and_none_from_befo
     reader.playback.heard(10)
     reader.playback.heard(108)
     assert (reader.cues, reader.playback.playing, reader.playback.position) == (["End"], True, 108)
+
+
+@on_a_loop
+async def test_a_voice_that_is_found_late_still_meets_the_cues_at_a_sections_end():
+    words = "word " * 50
+    for before, after in ((10, 50), (45, 58)):
+        reader = Reader(f"# A\n{words}[key: lamp] [pause]\n# B\n[scene: Demo] {words}", follow_voice=True)
+        reader.playback.play()
+        reader.playback.seek(before)
+        reader.playback.heard(after)
+        assert (reader.cues, reader.crossings, reader.playback.position) == (["lamp"], [Crossing(0, 1)], 50)
