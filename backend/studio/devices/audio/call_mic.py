@@ -52,7 +52,8 @@ class CallMicKeeper:
                 raise
         async with self._routing.lock:
             # Turning it on overrules a mic that was picked in the desktop's mixer. Changing its delay does not.
-            if not (before.enabled and "input" in self.audio.picked):
+            retuned = before.enabled and (delay_ms, denoise) != (None, None)
+            if not (retuned and "input" in self.audio.picked):
                 await self._routing.apply("input")
 
     async def disable(self, *, force: bool) -> None:

@@ -121,6 +121,8 @@ def test_a_pick_in_the_desktops_mixer_stands_and_is_not_saved(sound, desk):
     desk.until(lambda state: state["audio"]["call_mic"]["mic"] == "headset")
     desk.do("callmic.enable", delay_ms=200)
     assert desk.state()["audio"]["call_mic"]["mic"] == "headset"
+    desk.do("callmic.enable")
+    assert sound.default("source") == "studio_mic"
     desk.do("callmic.disable")
     desk.do("mic.choose", mic=MIC)
     assert (sound.default("source"), desk.state()["audio"]["mic"]["id"]) == (MIC, MIC)
