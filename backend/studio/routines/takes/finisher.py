@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import dataclasses
-import os
 from pathlib import Path
 
 from studio.core.errors import StudioError
@@ -62,7 +61,8 @@ class Finisher:
         # Saved data is UTF-8, which cannot hold every name that a file can have.
         if all(shown(path) == str(path) for path in (order.source, *outcome.files.values())):
             # The file may have been moved, or it may be a copy, which is not to take the original's place.
-            path = take.path if await asyncio.to_thread(os.path.exists, take.path) else str(order.source)
+            in_place = await asyncio.to_thread(lambda: fingerprint(Path(take.path)) == fingerprint(order.source))
+            path = take.path if in_place else str(order.source)
             await self._note(take, path=path, finished=result, length_s=result.length_s, problem=None)
         return result
 
