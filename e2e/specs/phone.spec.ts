@@ -40,6 +40,15 @@ test("scanning the code gives a working deck, and revoking ends it", async ({ pa
   await phone.getByLabel("Six-digit code").fill(code);
   await phone.getByRole("button", { name: "Pair" }).tap();
   await expect(key(phone, "mute")).toHaveAttribute("aria-pressed", "true");
+
+  // A restart ends an invitation, and pairs nothing.
+  await page.getByRole("button", { name: "Pair a phone" }).click();
+  await expect(page.getByAltText("QR code")).toBeVisible();
+  await rig.call("service.kill");
+  await expect(page.getByText("No link to studio")).toBeVisible();
+  await rig.call("service.start");
+  await expect(page.getByText("No link to studio")).toBeHidden();
+  await expect(page.getByText("The phone is paired")).toBeHidden();
 });
 
 test("a fader follows a finger, one write at a time", async ({ phone, rig }) => {

@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import { act, type Problem } from "../api/client";
-import { useSlice } from "../api/live";
+import { useLinkIsUp, useSlice } from "../api/live";
 import type { ResultOf } from "../api/types";
 import { Button } from "./Button";
 import { useElapsed } from "./Clock";
@@ -22,7 +22,9 @@ export function Invitation({ page, onClose }: { page: keyof typeof TITLES; onClo
   const [invited, setInvited] = useState<Invited>();
   const [problem, setProblem] = useState<Problem>();
   const [wasInviting, setWasInviting] = useState(false);
-  if (invited && inviting && !wasInviting) setWasInviting(true);
+  // An invitation also ends when the service restarts, and then no phone has taken it up.
+  const up = useLinkIsUp();
+  if (invited && inviting && wasInviting !== up) setWasInviting(up);
 
   async function invite(address?: string): Promise<void> {
     setProblem(undefined);
