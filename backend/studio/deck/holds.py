@@ -104,7 +104,8 @@ class Holds:
                 async with hold.busy:
                     if self._held.get(hold.key.id) is not hold:
                         return
-                await asyncio.wait_for(hold.renewed.wait(), LEASE_S)
+                async with asyncio.timeout(LEASE_S):
+                    await hold.renewed.wait()
                 hold.renewed.clear()
         async with hold.busy:
             if self._held.get(hold.key.id) is hold:

@@ -88,7 +88,7 @@ def test_install_restore_crash_and_uninstall(as_user):
 
     # The module is built outside the kernel's folder, so modprobe is told where. It still adds the options.
     Path("/etc/modprobe.d/built.conf").write_text(
-        f"install v4l2loopback insmod {os.environ['V4L2LOOPBACK']} $CMDLINE_OPTS\n"
+        f"install v4l2loopback insmod {os.environ['V4L2LOOPBACK']} '$CMDLINE_OPTS'\n"
     )
     run_what_it_printed(as_user(STUDIO, "install", "--virtual-camera"))
 

@@ -118,7 +118,9 @@ async def open_connection(*, patient: bool = False) -> Pulse:
         raise NeedsAttention("The PulseAudio client library is missing.", remedy) from None
     pulse = Pulse(_client_class()("studio"))
     try:
-        await pulse.client.connect(timeout=max(TIMEOUT_S, STALL_S) if patient else TIMEOUT_S)
+        # The library's own time-out uses `wait_for`, which on Python 3.11 can swallow a cancellation.
+        async with asyncio.timeout(max(TIMEOUT_S, STALL_S) if patient else TIMEOUT_S):
+            await pulse.client.connect()
     except BaseException as error:
         await pulse.close()
         if isinstance(error, TimeoutError):

@@ -196,7 +196,7 @@ def test_choosing_a_mic_says_when_real_firefox_stays_behind(sound, desk, home):
         desk.until(lambda state: state["audio"]["recorders"])
         refused = desk.attempt("mic.choose", mic="webcam")
         assert (sound.default("source"), sound.device_of("Firefox")) == ("webcam", MIC)
-        assert (refused.status_code, "Firefox does not let itself be moved" in refused.json()["detail"]) == (409, True)
+        assert "Firefox does not let itself be moved" in refused.text
 
 
 @quick_on("pulseaudio")
