@@ -8,6 +8,7 @@ replaced after another client has connected. The main one stays, so that reading
 
 import asyncio
 import contextlib
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -24,7 +25,8 @@ class Defaults:
         self._main = main
         self._pulse = main
         self._on_change = on_change
-        self._newcomers: set[int] = set()
+        self._newcomers: dict[int | None, float] = {}
+        """When each came."""
         self._arrived = asyncio.Event()
         self._renewing = asyncio.Lock()
         self._in_use = asyncio.Lock()
@@ -35,21 +37,24 @@ class Defaults:
             return await self._pulse.call(lambda client: client.server_info())
 
     def note_client(self, index: int) -> None:
-        self._newcomers.add(index)
+        self._newcomers[index] = time.monotonic()
         self._arrived.set()
 
     async def catch_up(self) -> None:
         """Afterwards, `server_info` has missed nothing."""
         async with self._renewing:
             # A connection is told of all that happens while it is the new one.
-            if not (others := self._newcomers - {self._pulse.index}):
+            if not self._newcomers.keys() - {self._pulse.index}:
                 return
+            # One that has only just come may be sent the metadata later than our new connection is.
+            settled = [index for index, came in self._newcomers.items() if time.monotonic() - came >= RENEW_AFTER_S]
             spare = await open_connection(patient=True)
             try:
                 await spare.subscribe(lambda _: self._on_change(), "server")
                 async with self._in_use:
                     if not self._closed:
-                        self._newcomers -= others | {self._pulse.index}
+                        for index in (*settled, self._pulse.index):
+                            self._newcomers.pop(index, None)
                         self._pulse, spare = spare, self._pulse
             finally:
                 await self._close(spare)
@@ -66,6 +71,8 @@ class Defaults:
                 # If the server has gone, the main connection says so.
                 with contextlib.suppress(StudioError):
                     await self.catch_up()
+                if self._newcomers.keys() - {self._pulse.index}:
+                    self._arrived.set()
         finally:
             self._closed = True
             last, self._pulse = self._pulse, self._main
