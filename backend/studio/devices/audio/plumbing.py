@@ -50,8 +50,9 @@ def plan(wish: CallMicWish, mic: Input | None, server: str, version: int) -> lis
         return []
 
     def described(side: str, priority: int = 0, label: str = f"{CALL_MIC_LABEL} (internal)") -> str:
-        # WirePlumber would give it the mute and the volume that it had last time.
-        rest = f"priority.session={priority} state.restore-props=false"
+        # WirePlumber would give it its last mute, a moment late, and that would mute the desk. Version 0.4 takes
+        # the request not to only from its own settings, but leaves alone whatever claims to have routes.
+        rest = f"priority.session={priority} state.restore-props=false device.routes=1"
         return f"{side}_properties='device.description=\"{label}\" {rest}'"
 
     def null_sink(name: str, priority: int = 0) -> Module:
