@@ -50,8 +50,8 @@ def plan(wish: CallMicWish, mic: Input | None, server: str, version: int) -> lis
         return []
 
     def described(side: str, priority: int = 0, label: str = f"{CALL_MIC_LABEL} (internal)") -> str:
-        # WirePlumber would give it its last mute, a moment late, and that would mute the desk. Version 0.4 takes
-        # the request not to only from its own settings, but leaves alone whatever claims to have routes.
+        # WirePlumber would give it its last mute, a moment late, and that would mute the desk. Version 0.4 ignores
+        # `state.restore-props` on a node, but restores nothing to one that claims to have routes.
         rest = f"priority.session={priority} state.restore-props=false device.routes=1"
         return f"{side}_properties='device.description=\"{label}\" {rest}'"
 

@@ -1,10 +1,8 @@
 /** The framing as a window on the whole picture, in fractions of it. */
 import type { State } from "../../api/types";
-
-export type FramingState = State["framing"];
-
 import { clamp } from "../../ui/format";
 
+export type FramingState = State["framing"];
 export type Framing = NonNullable<FramingState["framing"]>;
 export type Camera = State["cameras"]["cameras"][number];
 export type Point = { x: number; y: number };

@@ -54,14 +54,14 @@ export function KeyForm({ layout, page, slot, saved, onSave, onUnsaved, children
   const [form, setForm] = useState(() => edited(saved));
   const { draft, pinned, shortcut } = form;
   const face = useFetched(() => body(http.POST("/api/deck/face", { body: draft })), draft);
-  const [, run] = useWork();
+  const [saving, run] = useWork();
   const change = (part: Partial<Behaviour>) => setForm({ ...form, draft: { ...draft, ...part } });
   const [onTitle, offTitle] = STEP_TITLES[draft.kind];
   const unsaved = JSON.stringify(form) !== opened;
   useEffect(() => {
-    onUnsaved(unsaved);
+    onUnsaved(unsaved && !saving);
     return () => onUnsaved(false);
-  }, [unsaved, onUnsaved]);
+  }, [unsaved, saving, onUnsaved]);
 
   function save(): Promise<void> {
     if (JSON.stringify(edited(saved)) !== opened) {
