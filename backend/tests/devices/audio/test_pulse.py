@@ -16,7 +16,8 @@ def test_connecting_can_be_called_off_at_any_moment(pulseaudio, monkeypatch):
                 time.sleep(0.002)  # noqa: ASYNC251  # The server answers within one turn of the loop.
                 await asyncio.sleep(0)
             if not connecting.cancel():
-                return await connecting.result().close()
+                await connecting.result().close()
+                break
             await asyncio.wait([connecting])
             assert connecting.cancelled(), turns
 

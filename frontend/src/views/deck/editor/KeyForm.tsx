@@ -54,7 +54,8 @@ export function KeyForm({ layout, page, slot, saved, onSave, onUnsaved, children
   const [form, setForm] = useState(() => edited(saved));
   const { draft, pinned, shortcut } = form;
   const face = useFetched(() => body(http.POST("/api/deck/face", { body: draft })), draft);
-  const [saving, run] = useWork();
+  const [, run] = useWork();
+  const [saving, setSaving] = useState(false);
   const change = (part: Partial<Behaviour>) => setForm({ ...form, draft: { ...draft, ...part } });
   const [onTitle, offTitle] = STEP_TITLES[draft.kind];
   const unsaved = JSON.stringify(form) !== opened;
@@ -73,7 +74,8 @@ export function KeyForm({ layout, page, slot, saved, onSave, onUnsaved, children
   }
   function submit(event: FormEvent): void {
     event.preventDefault();
-    void run(save);
+    setSaving(true);
+    void run(save).then(() => setSaving(false));
   }
   const complete = face && draft.steps[0]?.action && face.icon !== "triangle-alert";
   return (
