@@ -1,5 +1,6 @@
 """The state: a snapshot over HTTP, and the same kept live over one socket."""
 
+import asyncio
 import contextlib
 from typing import Any
 
@@ -11,6 +12,9 @@ from studio.api.access import PHONE, Who
 from studio.api.live_client import LiveClient, PressAnswer, PressKey, Viewer, slices_json, visible_slices
 from studio.api.phones.pairing import Pairing
 from studio.core.desk import Desk
+
+# A client that has stopped reading never takes the closing frame.
+CLOSE_S = 0.25
 
 
 def state_model(desk: Desk) -> type[BaseModel]:
@@ -48,8 +52,9 @@ def routes(desk: Desk, pairing: Pairing, press_key: PressKey, state: type[BaseMo
             await socket.accept()
             client = LiveClient(socket, desk, caller, await get_viewer(caller), press_key)
             code, reason = await client.serve(until=dismissed.wait)
-        with contextlib.suppress(RuntimeError, WebSocketDisconnect):
-            await socket.close(code, reason)
+        with contextlib.suppress(RuntimeError, WebSocketDisconnect, TimeoutError):
+            async with asyncio.timeout(CLOSE_S):
+                await socket.close(code, reason)
         await client.finish_presses()
 
     vars(live)["access"] = PHONE
