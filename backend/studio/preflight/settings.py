@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from studio.core.key import Call
 from studio.core.model import Model
-from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB, AudioState
+from studio.devices.audio.model import AudioState, settable_db
 from studio.devices.camera.model import CamerasState
 from studio.devices.obs.model import ObsState
 from studio.routines.camera.model import FramingState
@@ -42,8 +42,7 @@ def of_sound(audio: AudioState) -> Iterator[Setting]:
         return
     if mic := audio.mic:
         yield _setting("The mic", mic.label, "mic.choose", "mic.present", mic=mic.id)
-        # A mixer may go further than studio does.
-        gain_db = min(MAX_GAIN_DB, max(MIN_GAIN_DB, mic.gain_db))
+        gain_db = settable_db(mic.gain_db)
         gain = {"mic": mic.id, "gain_db": gain_db}
         yield _setting(f"The gain of {mic.label}", f"{round(gain_db):+d} dB", "mic.set_gain", "mic.gain", **gain)
     if output := audio.output:

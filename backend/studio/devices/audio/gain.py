@@ -11,14 +11,13 @@ from studio.core.suspend import on_resume
 from studio.devices.audio.driver import Audio
 from studio.devices.audio.model import (
     CALL_MIC,
-    MAX_GAIN_DB,
-    MIN_GAIN_DB,
     AudioState,
     AudioWishes,
     Input,
     Known,
     SavedGain,
     db_to_volume,
+    settable_db,
 )
 
 # Hardware moves in steps.
@@ -123,7 +122,7 @@ class Gains:
 
     def _remembering(self, wishes: AudioWishes, mic: Input) -> AudioWishes:
         old = wishes.saved_gain(mic, self.audio.state.value.inputs)
-        new = SavedGain(mic=Known.of(mic), gain_db=min(MAX_GAIN_DB, max(MIN_GAIN_DB, mic.gain_db)))
+        new = SavedGain(mic=Known.of(mic), gain_db=settable_db(mic.gain_db))
         return wishes.but(gains=(new, *(saved for saved in wishes.gains if saved != old))[:MAX_REMEMBERED])
 
     def _on_wishes(self) -> None:

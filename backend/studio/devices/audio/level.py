@@ -4,7 +4,7 @@ from studio.core.finding import Fix, Verdict, fail, ok, skipped, warn
 from studio.devices.audio.capture import NO_SAMPLES
 from studio.devices.audio.driver import Audio
 from studio.devices.audio.glance import listen
-from studio.devices.audio.model import MAX_GAIN_DB, MIN_GAIN_DB, Input
+from studio.devices.audio.model import Input, settable_db
 from studio.devices.audio.speech import TARGET_DBFS, Hearing
 
 ENOUGH_SPEECH_S = 2
@@ -46,7 +46,7 @@ def judge_level(mic: Input, hearing: Hearing | None) -> Verdict:
 
 
 def _fix(mic: Input, change_db: float) -> Fix | None:
-    gain_db = round(min(MAX_GAIN_DB, max(MIN_GAIN_DB, mic.gain_db + change_db)))
+    gain_db = round(settable_db(mic.gain_db + change_db))
     if gain_db == round(mic.gain_db):
         return None
     # A moment of sound may have been a child and not the speaker, so a person decides.

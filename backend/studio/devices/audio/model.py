@@ -248,5 +248,10 @@ def volume_to_db(volume: float) -> float:
     return max(SILENCE_DBFS, round(60 * math.log10(volume), 1)) if volume > 0 else SILENCE_DBFS
 
 
+def settable_db(gain_db: float) -> float:
+    """The nearest gain that studio will set. A mixer may go further."""
+    return min(MAX_GAIN_DB, max(MIN_GAIN_DB, gain_db))
+
+
 def db_to_volume(gain_db: float) -> float:
     return math.pow(10, gain_db / 60)
