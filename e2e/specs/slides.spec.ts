@@ -30,6 +30,43 @@ async function expectPages(within: Locator, pages: number[]): Promise<void> {
   await expect.poll(shown).toEqual(pages);
 }
 
+/** The colour in the middle of a picture. */
+function colourOf(image: HTMLImageElement): number[] {
+  const canvas = new OffscreenCanvas(9, 9).getContext("2d") as OffscreenCanvasRenderingContext2D;
+  if (image.naturalWidth) canvas.drawImage(image, 0, 0, 9, 9);
+  return [...canvas.getImageData(4, 4, 1, 1).data.slice(0, 3)];
+}
+
+test("the key of a scene that is off air shows the slide that it would put on air", { tag: "@slow" }, async ({
+  rig,
+  page,
+}) => {
+  // So the picture cannot have been renewed only because it was old.
+  await page.addInitScript(() => {
+    const every = window.setInterval;
+    Object.assign(window, { setInterval: (run: () => void, ms: number) => (ms < 30_000 ? every(run, ms) : 0) });
+  });
+  await page.goto("/#/scripts");
+  const library = page.getByRole("region", { name: "Library" });
+  await drop(page, library, { "talk.md": Buffer.from(SCRIPT), "talk.pdf": await pdfOf(rig, 4) });
+  await expect.poll(() => rig.call("service.face", ["scene-slides-with-camera"])).toBeTruthy();
+  await rig.obs("CreateScene", { sceneName: "Nested" });
+  await rig.obs("CreateSceneItem", { sceneName: "Nested", sourceName: "Slides with camera" });
+  const scenes = { direct: "Slides with camera", nested: "Nested" };
+  await rig.call(
+    "service.set_keys",
+    Object.entries(scenes).map(([id, scene]) => ({ id, steps: [{ action: "obs.set_scene", params: { scene } }] })),
+  );
+  await page.goto("/#/deck");
+  for (const number of [1, 3, 2]) {
+    await rig.do("slides.go", { page: number });
+    for (const id of Object.keys(scenes)) {
+      const shown = async () => rig.call("slides.page_of", [await key(page, id).locator("img").evaluate(colourOf)]);
+      await expect.poll(shown).toBe(number);
+    }
+  }
+});
+
 test("dropped slides show in the panel, on the deck and on the prompter, and a section is picked up", {
   tag: "@slow",
 }, async ({ rig, page, phone }) => {

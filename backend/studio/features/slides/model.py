@@ -52,6 +52,8 @@ class SlidesState(Model):
     by_hand: bool = False
     source: str | None = None
     """The one in OBS that shows them."""
+    picture: str | None = None
+    """Names the one that OBS was last given."""
     obs_trouble: Trouble | None = None
     file_trouble: Trouble | None = None
     """Why the original could not be read again. The last good copy is in use."""

@@ -88,6 +88,7 @@ class SlideShow:
                 await self.source.show(picture)
                 if picture != self._shown:
                     self._shown = picture
+                    self.state.update(picture=picture.stem)
                     self._preparing.wake()
             return None
 
