@@ -42,6 +42,7 @@ class Preflight:
         self._results = Results(desk, memory.leaves_out)
         self.state = desk.store.add("readiness", ReadinessState())
         self.last: Report | None = None
+        self._asked_for = self.state.value.purpose
         self._one_at_a_time = asyncio.Lock()
         self._changed = asyncio.Event()
 
@@ -76,6 +77,7 @@ class Preflight:
                     await self._measure(checks, purpose, lambda probe: probe.id in again | unasked)
                 checked_at = time.time()
                 if purpose:
+                    self._asked_for = purpose
                     self.state.update(checked_at=checked_at, purpose=purpose)
             finally:
                 self._publish(running=None)
@@ -94,6 +96,12 @@ class Preflight:
                 checked_at=checked_at,
             )
             return self.last
+
+    def turn_to(self, purpose: Purpose | None) -> None:
+        """The live verdict is for this purpose. With None it is again for that of the last check."""
+        if (purpose := purpose or self._asked_for) != self.state.value.purpose:
+            self._publish(self._results.judge(self._checks, purpose), purpose=purpose)
+            self._changed.set()
 
     async def judge(self, *ids: str) -> tuple[Finding, ...]:
         """Checks these at once, with what they need, whatever the purpose and whatever else is being checked."""

@@ -86,6 +86,7 @@ class Director:
             if script and self._playback.finished:
                 self._playback.seek(0)
             self._enter("counting")
+            self._preflight.begin()
             if self._called_off or not await self._count_down(self.wishes.value.countdown_s):
                 raise CalledOff("The take was called off, and nothing was recorded.")
             if self.obs.ready().record.active and not self.recorder.take:
@@ -302,6 +303,8 @@ class Director:
 
     def _publish(self) -> None:
         take = self.recorder.take
+        if not take and not self._starting:
+            self._preflight.end()
         self.state.update(
             status=("paused" if self.recorder.paused else "recording") if take else self._starting or "idle",
             countdown_until=self._playback.state.value.countdown_until if take or self._starting else None,

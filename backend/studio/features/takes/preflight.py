@@ -1,4 +1,4 @@
-"""The few checks that stand between a press and a take."""
+"""The few checks that stand between a press and a take, and the verdict while that lasts."""
 
 import time
 
@@ -33,6 +33,13 @@ class TakePreflight:
             fix = Fix(label="Let OBS pause", action="obs.enable_pause", automatic=False)
             self._alerts.show(Alert(id=CANNOT_PAUSE_ALERT, message=CANNOT_PAUSE, remedy=remedy, fix=fix))
             raise Conflict(CANNOT_PAUSE, remedy)
+
+    def begin(self) -> None:
+        """Only for a take that was asked for as one. What OBS records otherwise may well be a call."""
+        self._preflight.turn_to("recording")
+
+    def end(self) -> None:
+        self._preflight.turn_to(None)
 
     async def _failures(self) -> list[Finding]:
         # A talk over slides needs no camera, and a demonstration may do without a mic.

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from rig import clips, media
+from rig.obs import MIC_INPUT
 from rig.process import wait_for
 from studio.features.takes.model import MAX_MARKERS
 
@@ -54,6 +55,28 @@ def test_marks_keep_the_files_time_through_pauses_and_a_crash_of_studio(ready, o
     assert len(changes) == 3
     for before_s, change_s, after_s in zip(marks[::2], changes, marks[1::2], strict=True):
         assert before_s - 1 < change_s < after_s + 1, (marks, changes)
+
+
+def test_while_a_take_lasts_the_verdict_is_for_a_recording(ready, obs):
+    def verdict_on_obs_mic(purpose, status):
+        def agrees(state):
+            (found,) = (one for one in state["readiness"]["findings"] if one["id"] == "obs.mic")
+            return (state["readiness"]["purpose"], found["status"]) == (purpose, status)
+
+        return ready.until(agrees)["readiness"]
+
+    ready.do("take.start")
+    verdict_on_obs_mic("recording", "ok")
+    obs("SetInputMute", inputName=MIC_INPUT, inputMuted=True)
+    assert not verdict_on_obs_mic("recording", "fail")["ready"]
+    obs("StopRecord")
+    verdict_on_obs_mic("call", "skipped")
+
+    # It may be a call that is recorded.
+    ready.until(lambda state: state["obs"]["record"]["status"] == "off")
+    ready.do("obs.start_record")
+    assert ready.until(lambda state: state["take"]["status"] == "recording")["readiness"]["purpose"] == "call"
+    ready.do("obs.stop_record")
 
 
 @pytest.mark.slow
