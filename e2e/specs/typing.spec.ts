@@ -26,8 +26,9 @@ test("a form outlasts a click beside its dialog, and the end of OBS", { tag: "@s
   await page.goto("/#/camera");
   await page.getByRole("region", { name: "Shots" }).getByRole("button", { name: "Add" }).click();
   const name = page.getByRole("dialog").getByLabel("Name");
-  await name.fill("Workbench");
+  await name.fill("Work");
   await page.mouse.click(4, 400);
+  await page.keyboard.type("bench");
   await rig.call("obs.kill");
   await expect(page.getByText("No OBS")).toBeVisible();
   await expect(name).toHaveValue("Workbench");

@@ -16,7 +16,7 @@ export function useSteady<Value>(value: Value): Value {
 /** Open for as long as it is rendered. */
 export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
   const dialog = useRef<HTMLDialogElement>(null);
-  /** A stray click beside it must not take what has been filled in. */
+  /** A stray click beside it must not take what has been filled in, nor the focus from its field. */
   const filledIn = useRef(false);
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
@@ -40,6 +40,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose: (
         filledIn.current ||= (target as Element).closest("form") !== null;
       }}
       onPointerDown={({ target }) => target === dialog.current && !filledIn.current && dialog.current.close()}
+      onMouseDown={(event) => event.target === dialog.current && event.preventDefault()}
     >
       <div className="stack">
         <header className="row">
