@@ -5,7 +5,7 @@ from studio.core.finding import Fix, Probe, Verdict, ok, skipped, warn
 from studio.core.grounds import nothing
 from studio.core.uninterrupted import uninterrupted
 from studio.devices.host.power import Power
-from studio.devices.host.readings import BROWSERS, Battery, Load, Program, read_battery, read_load
+from studio.devices.host.readings import BROWSERS, STUDIO, Battery, Load, Program, read_battery, read_load
 
 BUSY = 0.85
 CPU_STALLED = 0.5
@@ -15,10 +15,11 @@ LEAST_FREE_MB = 400
 SWAPPING_MB_PER_S = 2
 LOW_BATTERY_PERCENT = 30
 NOTICEABLE_CORES = 0.2
-DESKTOP = ("gnome-shell", "kwin", "plasmashell", "xorg", "xwayland", "pipewire", "wireplumber", "pulseaudio", "studio")
+DESKTOP = ("gnome-shell", "kwin", "plasmashell", "xorg", "xwayland", "pipewire", "wireplumber", "pulseaudio")
 LIGHTEN = {
     "OBS": "In OBS, turn off the preview, lower the size or frame rate, or choose a hardware encoder.",
     "Zoom": "In Zoom, turn off HD and background effects.",
+    STUDIO: "In studio, cancel any finishing or transcribing, and turn off what you do not need.",
     **{name: f"In {name}, close other tabs, and turn off the call's background effects." for name in BROWSERS.values()},
 }
 

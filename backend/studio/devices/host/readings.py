@@ -17,6 +17,7 @@ WINDOW_S = 0.7
 # A browser is many processes with other names, all descended from one with such a name.
 BROWSERS = {"firefox": "Firefox", "chromium": "Chromium", "chrome": "Chrome", "brave": "Brave", "msedge": "Edge"}
 NAMES = {"obs": "OBS", "zoom": "Zoom"}
+STUDIO = "studio"
 
 
 class _Process(NamedTuple):
@@ -74,7 +75,18 @@ def _processes() -> dict[int, _Process]:
     return found
 
 
+def _works_for_studio(pid: int, processes: dict[int, _Process]) -> bool:
+    """The denoiser, the recogniser and the rest are named after Python or ffmpeg. What studio only opens is not its."""
+    for _ in range(len(processes)):
+        if pid == os.getpid() or pid not in processes or not processes[pid].name.startswith(("python", "ffmpeg")):
+            break
+        pid = processes[pid].parent
+    return pid == os.getpid() or (pid in processes and processes[pid].name == STUDIO)
+
+
 def _program_of(pid: int, processes: dict[int, _Process]) -> str:
+    if _works_for_studio(pid, processes):
+        return STUDIO
     own = processes[pid].name
     for _ in range(len(processes)):
         if pid not in processes:

@@ -1,6 +1,9 @@
+import contextlib
 import os
+import shlex
 import shutil
 import subprocess
+import sys
 import time
 
 import psutil
@@ -33,6 +36,22 @@ def test_a_browsers_processes_are_added_up_on_the_real_machine(tmp_path):
     finally:
         browser.kill()
     assert f"in {os.cpu_count() * 2 + 1} processes" in verdict.message
+
+
+@pytest.mark.rig
+def test_studios_workers_are_called_studio_and_what_it_only_opens_is_not(monkeypatch):
+    worker = [sys.executable, "-P", "-m", "studio.core.capped"]
+    ffmpeg = ["ffmpeg", "-v", "quiet", "-f", "s16le", "-i", "-", "-f", "null", "-"]
+    opened = ["bash", "-c", f"{shlex.join(ffmpeg)}; true"]
+    with contextlib.ExitStack() as running:
+        started = [
+            psutil.Process(running.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE)).pid)
+            for command in (opened, worker, ffmpeg)
+        ]
+        started += wait_for(lambda: [one for one in started[0].children() if one.name() == "ffmpeg"])
+        monkeypatch.setattr(psutil, "pids", lambda: [one.pid for one in started])
+        programs = {one.name: one.processes for one in readings.read_load().programs}
+    assert programs == {"studio": 2, "bash": 1, "ffmpeg": 1}
 
 
 def test_swapping_is_told_from_the_counters(tmp_path, monkeypatch):
@@ -82,7 +101,8 @@ def test_power_saver_is_found_fixed_and_put_back(home, service):
 
 @pytest.mark.parametrize("judge", [judge_cpu, judge_memory])
 @pytest.mark.parametrize(
-    ("heaviest", "advice"), [("OBS", "hardware encoder"), ("Firefox", "other tabs"), ("gnome-shell", "Close baloo")]
+    ("heaviest", "advice"),
+    [("OBS", "hardware encoder"), ("Firefox", "other tabs"), ("studio", "finishing"), ("gnome-shell", "Close baloo")],
 )
 def test_no_remedy_closes_what_the_call_runs_in(judge, heaviest, advice):
     programs = (readings.Program("baloo", 1, 0.5, 500), readings.Program(heaviest, 1, 1.4, 900))
