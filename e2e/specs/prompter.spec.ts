@@ -94,6 +94,9 @@ test.describe("with nothing connected", () => {
     const count = () => moves.evaluate(({ heights }) => heights.length);
     await rig.call("service.child.process.send_signal", [19]);
     await expect(page.getByText("No link")).toBeVisible();
+    await page.keyboard.press("Tab");
+    const leave = page.getByRole("button", { name: "Scripts" });
+    await expect(leave).toBeDisabled();
     const whenLost = await count();
     await expect.poll(count).toBeGreaterThan(whenLost + 20);
     await rig.call("service.child.process.send_signal", [18]);
@@ -107,6 +110,8 @@ test.describe("with nothing connected", () => {
     expect(Math.min(...steps)).toBeGreaterThan(-1);
     expect(Math.max(...steps)).toBeLessThan(30);
     expect(steps.filter((step) => step > 0 && !Number.isInteger(step)).length).toBeGreaterThan(30);
+    await leave.click();
+    await expect(page.getByRole("region", { name: "Library" })).toBeVisible();
   });
 
   test("full screen keeps the place, and without the voice extra the panel says how to get it", async ({ rig, page }, {

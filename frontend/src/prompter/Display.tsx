@@ -1,10 +1,9 @@
 /** The page that lies in the glass. The text and its signals are mirrored; the controls, which a hand uses, are not. */
 import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import { body, http } from "../api/client";
-import { useLive, useSlice } from "../api/live";
+import { useLinkIsUp, useLive, useSlice } from "../api/live";
 import { useFetched } from "../api/useFetched";
 import { Button } from "../ui/Button";
-import { Icon } from "../ui/Icon";
 import { Empty } from "../ui/Page";
 import { useWakeLock } from "../ui/useWakeLock";
 import "./display.css";
@@ -49,6 +48,7 @@ export default function Display() {
   const [controls, setControls] = useState<"hidden" | "transport" | "settings">(moving ? "hidden" : "transport");
   const [byKeyboard, setByKeyboard] = useState(false);
   const awake = useWakeLock();
+  const linked = useLinkIsUp();
   useRemote(scroller, () => setControls("hidden"));
   useEffect(() => (moving ? setControls((shown) => (shown === "transport" ? "hidden" : shown)) : undefined), [moving]);
   useEffect(() => {
@@ -90,9 +90,14 @@ export default function Display() {
       {settled && controls !== "hidden" && (
         <section className="display-controls stack" aria-label="Controls">
           <div className="row">
-            <a className="button quiet icon-only" href="/#/scripts" aria-label="Scripts" title="Scripts">
-              <Icon name="arrow-left" />
-            </a>
+            {/* With no link it would trade the text, which carries on by itself, for the browser's error page. */}
+            <Button
+              kind="quiet"
+              icon="arrow-left"
+              label="Scripts"
+              disabled={!linked}
+              onClick={() => location.assign("/#/scripts")}
+            />
             <div className="grow">
               <h1 className="truncate">{prompter.title ?? "Prompter"}</h1>
               <p className="soft small truncate">{awake ? "The screen stays on" : "The screen may sleep"}</p>
