@@ -75,10 +75,13 @@ def test_the_capture_mode_reaches_the_device_and_the_crop_follows(rig):
     assert desk.attempt("camera.set_capture", width=1920, height=1080).status_code == 422
 
 
-def test_the_virtual_camera_goes_live(rig):
+def test_while_obs_holds_the_camera_a_call_needs_the_virtual_one_and_the_fix_starts_it(rig):
     obs, desk, _ = rig
-    obs("StartVirtualCam")
+    wait_for(lambda: "A call would get no picture" in desk.finding("camera.virtual")["message"], "the finding", 120)
+    fix = desk.finding("camera.virtual")["fix"]
+    patiently(desk, fix["action"], **fix["params"])
     desk.until(lambda state: state["cameras"]["virtual"]["status"] == "live", 120)
+    assert desk.finding("camera.virtual")["status"] == "ok"
     obs("StopVirtualCam")
     desk.until(lambda state: state["cameras"]["virtual"]["status"] == "idle", 120)
 
