@@ -132,6 +132,18 @@ class Service:
 
         wait_for(saved, "the deck to be saved")
 
+    def take_draft(self, file: str, make: Callable[[Path], object]) -> None:
+        """Puts something where a save of the data file begins, once no save is using that name."""
+
+        def made() -> bool:
+            try:
+                make(self.data / f".{file}.draft")
+            except FileExistsError:
+                return False
+            return True
+
+        wait_for(made, "the save to end")
+
     def face(self, key: str) -> Any:
         return self.state()["faces"]["faces"].get(key)
 

@@ -1,6 +1,7 @@
 """Secrets are planted at the desk, and then everything that a phone can get is searched for them."""
 
 import json
+import os
 import re
 
 import pytest
@@ -90,7 +91,7 @@ def test_a_phone_finds_no_secret_and_changes_no_setting(obs, service, tmp_path):
         ask("POST", "/api/actions/prompter.load", script=script)
 
         # Saving now fails, with a path in its reason.
-        (service.data / ".prompter.last-good.json.draft").mkdir()
+        service.take_draft("prompter.last-good.json", os.mkdir)
         ask("POST", "/api/actions/prompter.set_countdown", countdown_s=7)
 
         studio = build(Config(), tmp_path / "other")

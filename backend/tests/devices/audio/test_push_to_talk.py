@@ -134,7 +134,7 @@ def test_no_mute_waits_for_the_disk(pulseaudio, service):
     wait_for(lambda: saved.exists() and json.loads(saved.read_text())["data"]["seen_muted"], "the last save")
     # A save begins by opening its draft, and a pipe that nobody reads never opens.
     for name in ("mute", "holds"):
-        os.mkfifo(desk.data / f".{name}.last-good.json.draft")
+        desk.take_draft(f"{name}.last-good.json", os.mkfifo)
     for _ in range(2):
         talk(desk)
         assert not pulseaudio.muted()
