@@ -1,9 +1,12 @@
 """Real OBS, photographs of real faces moved about, and what comes out of OBS."""
 
+import contextlib
+
 import pytest
 from PIL import ImageFilter
 
 from rig import portraits
+from rig.obs_remote import Refused
 from rig.portraits import Person, lit, output, room, show
 from rig.process import wait_for
 from rig.sony import SonyCamera
@@ -23,9 +26,16 @@ def studio(obs, service):
 
 def seat(obs, *people, **options):
     """Returns once OBS shows them."""
-    before = obs("GetSourceScreenshot", sourceName="Camera", imageFormat="bmp")
+
+    def picture():
+        # A source that is changing its file has none for a moment.
+        with contextlib.suppress(Refused):
+            return obs("GetSourceScreenshot", sourceName="Camera", imageFormat="bmp")
+        return None
+
+    before = wait_for(picture, "the camera's picture")
     show(obs, room(*people, **options))
-    wait_for(lambda: obs("GetSourceScreenshot", sourceName="Camera", imageFormat="bmp") != before)
+    wait_for(lambda: picture() not in (None, before), "the new picture")
 
 
 def is_shown(obs, x, y, size):
